@@ -1,0 +1,60 @@
+"""What `check` and `novel` return. The field names are those of the JSON output."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
+Status = Literal["repeated", "conflicting", "new", "skipped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A sentence of a source, quoted exactly: `text` is the document's text from `start` to `end`."""
+
+    document: str
+    start: int
+    end: int
+    line: int | None
+    page: int | None
+    text: str
+    label: Literal["entailment", "contradiction", "neutral"]
+    score: float
+    path: str | None = None
+    """The file that `line` counts in, where that is not `document` itself, as for a record of a JSONL file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on one claim."""
+
+    id: str
+    claim: str
+    verdict: Verdict
+    support: float | None
+    """The probability that the sources entail the claim; None for a method that has none, or a skipped sentence."""
+    evidence: tuple[Evidence, ...] = ()
+    """The sentences that entail or contradict the claim, best first."""
+    reasons: tuple[str, ...] = ()
+    near_misses: tuple[Evidence, ...] = ()
+    """For an unsupported claim, the sentences that came closest."""
+    start: int | None = None
+    """With `end`, the claim's place in the answer that it was taken from."""
+    end: int | None = None
+    case: str | None = None
+    """The id of the case in a batch, or of the document under `each`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Novelty:
+    """Whether one sentence of a new document is already known."""
+
+    document: str
+    start: int
+    end: int
+    line: int | None
+    page: int | None
+    text: str
+    status: Status
+    support: float | None
+    evidence: tuple[Evidence, ...] = ()
+    reasons: tuple[str, ...] = ()

@@ -1,0 +1,40 @@
+"""A document: its text, which every offset counts into, and the blocks that lay it out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+BlockKind = Literal["paragraph", "heading", "item", "row", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A stretch of a document's text that no sentence crosses."""
+
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    level: int = 0
+    """The rank of a heading or the depth of a list item, from 1."""
+    reading: str | None = None
+    """For a table row, its cells with their column names. A row is one sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text to check claims against. Only `id` and `text` are needed; readers fill in the rest."""
+
+    id: str
+    text: str
+    title: str | None = None
+    date: datetime | None = None
+    path: str | None = None
+    """The file that it was read from."""
+    blocks: tuple[Block, ...] | None = None
+    """In order. None means plain text, whose layout is worked out from its lines."""
+    hidden: tuple[tuple[int, int], ...] = ()
+    """Ordered spans that are not read: markup, citation marks, running headers, a hyphen with its line break."""
+    lines: tuple[tuple[int, int], ...] | None = None
+    """Ordered (offset, line of the file) marks, where the text's own lines are not the file's."""
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts."""
