@@ -1,0 +1,5 @@
+"""The `entails` command: it parses arguments, calls the library and prints."""
+
+from entails.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,84 @@
+"""What a running command shows: its results, its progress and the files that it left out."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from entails.cli.streams import is_terminal, note, write
+from entails.readers.records import Unreadable
+from entails.reports.formats import FORMATS, Kind
+from entails.reports.phrases import counted
+from entails.resources import progress
+
+if TYPE_CHECKING:
+    from entails.cli.bars import Bars
+
+T = TypeVar("T")
+
+
+class Display:
+    """Shares the terminal between results, notes and progress bars."""
+
+    def __init__(self, bars: "Bars | None") -> None:
+        self._bars = bars
+        self._left_out = 0
+
+    def report(self, kind: Kind, results: Iterable[Any], output_format: str) -> None:
+        """Print results as they come."""
+        shares_screen = is_terminal(sys.stdout)
+        for chunk in FORMATS[output_format](kind, results):
+            if shares_screen:
+                self._clear()
+            write(chunk)
+
+    def track(self, items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+        """Pass the items on, with a bar if they take long."""
+        with self.task(description, total, "items") as advance:
+            for item in items:
+                advance(1)
+                yield item
+
+    def leave_out(self, file: Unreadable) -> None:
+        """Name a file that could not be read."""
+        self._left_out += 1
+        self._clear()
+        note(f"left out {file.path}: {file.reason}")
+
+    @contextmanager
+    def task(self, description: str, total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
+        """Show a piece of the library's work. A log gets one line, and only for set-up that may take minutes."""
+        is_set_up = unit == "bytes"
+        if self._bars is not None:
+            with self._bars.task(description, total, unit, at_once=is_set_up) as advance:
+                yield advance
+            return
+        if is_set_up:
+            note(description)
+        yield lambda amount: None
+
+    def close(self) -> None:
+        """Erase any bars, and count the files that were left out."""
+        self._clear()
+        if self._left_out:
+            note(f"left out {counted(self._left_out, 'file')} that could not be read")
+
+    def _clear(self) -> None:
+        if self._bars is not None:
+            self._bars.clear()
+
+
+@contextmanager
+def open_display() -> Iterator[Display]:
+    """Give a command its display, which hears of the library's progress."""
+    bars = None
+    if is_terminal(sys.stderr):
+        from entails.cli.bars import Bars
+
+        bars = Bars()
+    display = Display(bars)
+    try:
+        with progress.listening(display.task):
+            yield display
+    finally:
+        display.close()

@@ -1,0 +1,69 @@
+"""`entails novel`: which sentences of new documents are already known."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from entails.cli.display import open_display
+from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
+from entails.cli.options import Format, read_input_once, with_method_options
+from entails.corpus.methods import METHODS
+from entails.judges import Options
+from entails.reports.gate import NOVEL_CONDITIONS
+from entails.reports.tally import Tally
+
+
+class KnownCommand(TyperCommand):
+    """Lets `--known` take every path up to the next option, as a shell's `old/*.txt` needs."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, repeat_option("--known", args))
+
+
+def repeat_option(option: str, args: list[str]) -> list[str]:
+    """Give each value that follows `option` a copy of it, since the parser takes one value for each.
+
+    >>> repeat_option("--known", ["new", "--known", "a", "b", "--format", "csv"])
+    ['new', '--known', 'a', '--known', 'b', '--format', 'csv']
+    """
+    spelled: list[str] = []
+    collecting = False
+    for position, arg in enumerate(args):
+        if arg == "--":
+            return spelled + args[position:]
+        if arg.startswith("-") and arg != "-":
+            collecting = arg.partition("=")[0] == option
+        elif collecting and spelled[-1] != option:
+            spelled.append(option)
+        spelled.append(arg)
+    return spelled
+
+
+@with_method_options(METHODS)
+def novel(
+    new: Annotated[list[str], typer.Argument(metavar="NEW...", help="The files or folders to look for news in.")],
+    *,
+    known: Annotated[list[str], typer.Option(metavar="SOURCE...", help="The files or folders already known.")],
+    fail_on: Annotated[list[str] | None, fail_on_option(NOVEL_CONDITIONS)] = None,
+    max_rate: MaxRate = None,
+    output_format: Format = "text",
+    options: Options,
+) -> None:
+    """Find what is new in documents.
+
+    Each sentence of NEW is repeated from the known sources, conflicting with them, or new. Name NEW before --known.
+    """
+    read_input_once(*new, *known)
+    gate = build_gate(fail_on, max_rate, NOVEL_CONDITIONS)
+
+    from entails.corpus.corpus import Corpus
+    from entails.readers import read_sources
+
+    tally = Tally()
+    with open_display() as display:
+        documents = list(read_sources(new, on_unreadable=display.leave_out))
+        corpus = Corpus.from_paths(known, on_unreadable=display.leave_out)
+        sentences = display.track(corpus.iter_novel(documents, **options), "Checking sentences")
+        display.report("novelty", tally.watch(sentences), output_format)
+    conclude(tally, gate)

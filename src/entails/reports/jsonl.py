@@ -1,0 +1,34 @@
+"""Results as JSON lines."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from entails.reports.printable import UNSAFE
+
+DECIMALS = 4
+_KEPT_AS_NULL = frozenset({"support"})
+
+
+def to_json(value: Any) -> Any:
+    """Return a result as plain data: scores are rounded, and fields that do not apply are left out."""
+    if isinstance(value, float):
+        return round(value, DECIMALS)
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if is_dataclass(value):
+        names = sorted((field.name for field in fields(value)), key=lambda name: name != "case")
+        return {
+            name: to_json(item) for name in names if (item := getattr(value, name)) is not None or name in _KEPT_AS_NULL
+        }
+    return value
+
+
+def json_lines(results: Iterable[object]) -> Iterator[str]:
+    """Yield a line for each result. Characters that a terminal would obey are escaped, so nothing is lost."""
+    for result in results:
+        line = json.dumps(to_json(result), ensure_ascii=False)
+        yield UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"

@@ -1,0 +1,24 @@
+"""Wording that several reports share."""
+
+from entails.corpus.results import Evidence, Novelty
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun.
+
+    >>> counted(1, "claim"), counted(1200, "claim")
+    ('1 claim', '1,200 claims')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def location(sentence: Evidence | Novelty) -> str:
+    """Say where a sentence is, starting with the `file:line` that editors and terminals can open."""
+    path = sentence.path if isinstance(sentence, Evidence) else None
+    if sentence.line is None:
+        place = f"source {sentence.document}" if sentence.document.isdigit() else sentence.document
+    elif path is None:
+        place = f"{sentence.document}:{sentence.line}"
+    else:
+        place = f"{path}:{sentence.line} ({sentence.document})"
+    return place if sentence.page is None else f"{place} (page {sentence.page})"

@@ -1,0 +1,105 @@
+"""Results as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from entails.corpus.results import Evidence, Novelty, Result
+from entails.judges import Judgement
+from entails.readers.records import BadCase
+from entails.reports.groups import by_case
+from entails.reports.jsonl import to_json
+from entails.reports.phrases import location
+from entails.reports.printable import printable
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_GROUNDS = ("evidence_for", "evidence_against", "reasons")
+_CLAIM_COLUMNS = ("id", "claim", "verdict", "support", *_GROUNDS, "closest")
+_NOVELTY_COLUMNS = ("document", "start", "end", "line", "page", "text", "status", "support", *_GROUNDS)
+
+
+def claims_csv(results: Iterable[Result]) -> Iterator[str]:
+    """Yield a row for each claim."""
+    return _table(_CLAIM_COLUMNS, map(_record, results))
+
+
+def cases_csv(results: Iterable[Result | BadCase]) -> Iterator[str]:
+    """Yield a row for each claim of a batch, and for each bad case."""
+    return _table(("case", *_CLAIM_COLUMNS, "error"), map(_record, results))
+
+
+def novelty_csv(sentences: Iterable[Novelty]) -> Iterator[str]:
+    """Yield a row for each sentence of the new documents."""
+    return _table(_NOVELTY_COLUMNS, map(_record, sentences))
+
+
+def checklist_csv(results: Iterable[Result]) -> Iterator[str]:
+    """Yield a matrix of verdicts: a row for each document and a column for each claim."""
+    for number, group in enumerate(by_case(results)):
+        row = list(group)
+        if number == 0:
+            yield csv_line(["document", *(result.claim for result in row)])
+        yield csv_line([row[0].case, *(result.verdict for result in row)])
+
+
+def pairs_csv(judgements: Iterable[Judgement]) -> Iterator[str]:
+    """Yield a row for each pair, with a column for each of the method's scores."""
+    names: list[str] | None = None
+    for judgement in judgements:
+        if names is None:
+            names = list(judgement.scores)
+            yield csv_line(["id", "label", *names, "reasons"])
+        scores = to_json([judgement.scores.get(name) for name in names])
+        yield csv_line([judgement.id, judgement.label, *scores, " ".join(judgement.reasons)])
+
+
+LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[str]]] = {
+    "claims": claims_csv,
+    "cases": cases_csv,
+    "checklist": checklist_csv,
+    "novelty": novelty_csv,
+    "pair": pairs_csv,
+    "pairs": pairs_csv,
+}
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    r"""Return one row. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    >>> csv_line(["=1+1", "a, b", -0.5, None])
+    '\'=1+1,"a, b",-0.5,\n'
+    """
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(_inert(cell) if isinstance(cell, str) else cell for cell in cells)
+    return line.getvalue()
+
+
+def _inert(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def _table(columns: Sequence[str], records: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    # The header waits for the first row, so that a run which cannot start prints nothing.
+    header = csv_line(columns)
+    for record in records:
+        yield header + csv_line(record.get(column) for column in columns)
+        header = ""
+    if header:
+        yield header
+
+
+def _record(item: Result | Novelty | BadCase) -> dict[str, Any]:
+    record: dict[str, Any] = to_json(item)
+    if not isinstance(item, BadCase):
+        record["evidence_for"] = _quotes(found for found in item.evidence if found.label == "entailment")
+        record["evidence_against"] = _quotes(found for found in item.evidence if found.label == "contradiction")
+        record["reasons"] = " ".join(item.reasons)
+    if isinstance(item, Result):
+        record["closest"] = _quotes(item.near_misses[:1])
+    return record
+
+
+def _quotes(evidence: Iterable[Evidence]) -> str:
+    return " | ".join(f"{location(found)}: {found.text}" for found in evidence)

@@ -1,0 +1,53 @@
+"""Running counts of results, in constant memory."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from entails.corpus.results import Novelty, Result
+from entails.readers.records import BadCase
+from entails.reports.groups import CaseCounter
+
+Item = TypeVar("Item", bound=Result | Novelty | BadCase)
+
+# From best to worst. A case that has only skipped sentences is empty.
+_SEVERITY = ("empty", "supported", "unsupported", "disputed", "contradicted", "error")
+
+
+class Tally:
+    """Counts claims by verdict, or sentences by status, and cases by the worst verdict in each."""
+
+    def __init__(self, items: Iterable[Result | Novelty | BadCase] = ()) -> None:
+        self.outcomes: Counter[str] = Counter()
+        self.cases: Counter[str] = Counter()
+        self.first_error: BadCase | None = None
+        self._case_of = CaseCounter()
+        self._case = 0
+        self._worst = "empty"
+        for item in items:
+            self.add(item)
+
+    def add(self, item: Result | Novelty | BadCase) -> None:
+        """Count one item. Those of a case must come together."""
+        if isinstance(item, Novelty):
+            self.outcomes[item.status] += 1
+        elif isinstance(item, BadCase):
+            self.first_error = self.first_error or item
+            self._rank_case(item, "error")
+        else:
+            self.outcomes[item.verdict] += 1
+            self._rank_case(item, "empty" if item.verdict == "skipped" else item.verdict)
+
+    def watch(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Pass the items on, counting each."""
+        for item in items:
+            self.add(item)
+            yield item
+
+    def _rank_case(self, item: Result | BadCase, outcome: str) -> None:
+        case = self._case_of(item)
+        if case == self._case:
+            self.cases[self._worst] -= 1
+            outcome = max(outcome, self._worst, key=_SEVERITY.index)
+        self.cases[outcome] += 1
+        self._case, self._worst = case, outcome

@@ -1,0 +1,172 @@
+"""Reports for people: each result with its evidence as it comes, then a closing count."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, get_args
+
+from rich.text import Text
+
+from entails.corpus.results import Evidence, Novelty, Result, Status, Verdict
+from entails.judges import Judgement
+from entails.readers.records import BadCase
+from entails.reports.groups import by_case
+from entails.reports.lines import Line, badge, colour, mark, plain
+from entails.reports.phrases import counted, location
+from entails.reports.tally import Tally
+
+QUOTES_SHOWN = 3
+"""For each side of a claim. The other formats list all the evidence."""
+
+_MARGIN = 16
+_SIDES = {"entailment": "for", "contradiction": "against"}
+_VERDICTS: tuple[str, ...] = get_args(Verdict)
+_STATUSES: tuple[str, ...] = get_args(Status)
+
+
+def claims_text(results: Iterable[Result]) -> Iterator[Line]:
+    """Report on claims that share their sources."""
+    tally = Tally()
+    for result in tally.watch(results):
+        yield from _claim(result)
+    yield _claim_count(tally)
+
+
+def cases_text(results: Iterable[Result | BadCase]) -> Iterator[Line]:
+    """Report on a batch, closing with counts of claims and of cases."""
+    tally = Tally()
+    for case in by_case(results):
+        for position, item in enumerate(tally.watch(case)):
+            if position == 0:
+                yield _heading(f"Case {item.case}")
+            if isinstance(item, BadCase):
+                yield from (Line(badge("error", _MARGIN), plain(item.error)), Line())
+            else:
+                yield from _claim(item)
+    yield _claim_count(tally)
+    title = f"{counted(tally.cases.total(), 'case')}, by worst verdict"
+    yield _count(title, tally.cases, (*_VERDICTS, "empty", "error"))
+
+
+def checklist_text(results: Iterable[Result]) -> Iterator[Line]:
+    """Report on every claim against each document, closing with a document-by-claim matrix."""
+    tally = Tally()
+    claims: list[str] = []
+    rows: list[tuple[str, list[str]]] = []
+    for case in by_case(results):
+        for position, result in enumerate(tally.watch(case)):
+            if position == 0:
+                rows.append((result.case or "", []))
+                yield _heading(result.case or "")
+            if len(rows) == 1:
+                claims.append(result.claim)
+            rows[-1][1].append(result.verdict)
+            yield from _claim(result)
+    yield from _matrix(claims, rows)
+    yield _count(f"{counted(len(rows), 'document')} × {counted(len(claims), 'claim')}", tally.outcomes, _VERDICTS)
+
+
+def novelty_text(sentences: Iterable[Novelty]) -> Iterator[Line]:
+    """Report on each sentence of the new documents."""
+    tally = Tally()
+    for document, group in groupby(sentences, lambda sentence: sentence.document):
+        yield _heading(document)
+        for sentence in tally.watch(group):
+            body = Text.assemble(plain(sentence.text, "bold"), _position(sentence))
+            yield Line(badge(sentence.status, _MARGIN), body)
+            yield from _grounds(sentence)
+            yield Line()
+    yield _count(counted(tally.outcomes.total(), "sentence"), tally.outcomes, _STATUSES)
+
+
+def pair_text(judgements: Iterable[Judgement]) -> Iterator[Line]:
+    """Report on a pair given alone, which needs no id and no count."""
+    for judgement in judgements:
+        yield from _judgement(judgement, "")
+
+
+def pairs_text(judgements: Iterable[Judgement]) -> Iterator[Line]:
+    """Report on a file of pairs."""
+    labels: Counter[str] = Counter()
+    for judgement in judgements:
+        labels[judgement.label] += 1
+        yield from _judgement(judgement, Text.assemble(plain(judgement.id, "bold"), "  "))
+    yield Line()
+    yield _count(counted(labels.total(), "pair"), labels, [label for label, _ in labels.most_common()])
+
+
+LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[Line]]] = {
+    "claims": claims_text,
+    "cases": cases_text,
+    "checklist": checklist_text,
+    "novelty": novelty_text,
+    "pair": pair_text,
+    "pairs": pairs_text,
+}
+
+
+def _judgement(judgement: Judgement, name: Text | str) -> Iterator[Line]:
+    scores = plain(", ".join(f"{label} {score:.3f}" for label, score in judgement.scores.items()), "dim")
+    yield Line(badge(judgement.label, _MARGIN - 1) + " ", Text.assemble(name, scores))
+    yield from (_detail("why", plain(reason)) for reason in judgement.reasons)
+
+
+def _claim(result: Result) -> Iterator[Line]:
+    yield Line(badge(result.verdict, _MARGIN), plain(result.claim, "bold") or Text("(empty)", "dim"))
+    yield from _grounds(result)
+    if result.verdict == "unsupported" and result.near_misses:
+        yield _quote("closest", result.near_misses[0])
+    yield Line()
+
+
+def _grounds(result: Result | Novelty) -> Iterator[Line]:
+    for label, side in _SIDES.items():
+        evidence = [found for found in result.evidence if found.label == label]
+        yield from (_quote(side, found) for found in evidence[:QUOTES_SHOWN])
+        if len(evidence) > QUOTES_SHOWN:
+            yield _detail(side, Text(f"and {counted(len(evidence) - QUOTES_SHOWN, 'more sentence')}", "dim"))
+    yield from (_detail("why", plain(reason)) for reason in result.reasons)
+
+
+def _quote(side: str, evidence: Evidence) -> Line:
+    return _detail(side, Text.assemble(plain(location(evidence), "cyan"), " “", plain(evidence.text), "”"))
+
+
+def _detail(label: str, body: Text) -> Line:
+    return Line(Text(f"{label}  ".rjust(_MARGIN), "dim"), body)
+
+
+def _position(sentence: Novelty) -> Text:
+    places = [f"{unit} {number}" for unit, number in (("line", sentence.line), ("page", sentence.page)) if number]
+    return Text(f" ({', '.join(places)})" if places else "", "dim")
+
+
+def _heading(title: str) -> Line:
+    return Line(body=plain(title, "bold underline"))
+
+
+def _matrix(claims: Sequence[str], rows: Sequence[tuple[str, list[str]]]) -> Iterator[Line]:
+    # Names come after the marks, so that one long path does not push every row off the screen.
+    width = len(str(len(claims)))
+    numbers = [str(number).rjust(width) + "  " for number in range(1, len(claims) + 1)]
+    yield from (Line(Text(number, "bold"), plain(claim)) for number, claim in zip(numbers, claims, strict=True))
+    yield Line()
+    yield Line(Text("".join(numbers), "bold"))
+    for document, verdicts in rows:
+        marks = (Text.assemble(" " * (width - 1), mark(verdict), "  ") for verdict in verdicts)
+        yield Line(Text.assemble(*marks), plain(document))
+    yield Line()
+    yield Line(body=Text("   ").join(map(badge, _VERDICTS)))
+
+
+def _claim_count(tally: Tally) -> Line:
+    skipped = tally.outcomes["skipped"]
+    claims = counted(tally.outcomes.total() - skipped, "claim")
+    line = _count(claims, tally.outcomes, [verdict for verdict in _VERDICTS if verdict != "skipped"])
+    note = f" ({counted(skipped, 'sentence')} skipped)" if skipped else ""
+    return Line(body=Text.assemble(line.body, (note, "dim")))
+
+
+def _count(title: str, counts: Counter[str], order: Iterable[str]) -> Line:
+    parts = [plain(f"{counts[outcome]:,} {outcome}", colour(outcome)) for outcome in order if counts[outcome]]
+    return Line(body=Text.assemble((title, "bold"), ": " if parts else "", Text(", ").join(parts)))
