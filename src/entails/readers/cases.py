@@ -1,0 +1,127 @@
+"""Batches of cases, each with its own sources."""
+
+import ast
+import json
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from entails.errors import InputError
+from entails.readers.fields import Column, as_name, as_text, kind_of, listed, located, pick
+from entails.readers.files import StrPath, open_input, place
+from entails.readers.json_records import json_records
+from entails.readers.language import require_english
+from entails.readers.records import BadCase, Case
+from entails.readers.tables import Row, table_rows
+from entails.readers.values import to_claims, to_documents
+
+_ID = Column("id", ("case", "case_id"), required=False)
+_SOURCES = Column(
+    "sources", ("retrieved_contexts", "contexts", "retrieval_context", "context", "documents", "source"), required=False
+)
+_OTHER_COLUMNS = (
+    _ID,
+    Column("claims", required=False),
+    Column("claim", required=False),
+    Column("label", ("gold_label",), required=False),
+    Column("answer", ("response", "actual_output", "output", "summary"), required=False),
+    Column("question", ("user_input", "query", "input"), required=False),
+)
+
+
+def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
+    """Stream the cases of a JSONL file, a JSON array or a table. One that is malformed gives a BadCase."""
+    count = 0
+    with open_input(path) as file:
+        if file.format() in ("json", "jsonl"):
+            rows = (_json_case(value, place(file.name, line)) for line, value in json_records(file))
+        else:
+            rows = (_table_case(row) for row in table_rows(file, (replace(_SOURCES, required=True), *_OTHER_COLUMNS)))
+        for count, row in enumerate(rows, 1):
+            yield _case_or_error(row, str(count - 1))
+    if not count:
+        raise InputError(f"{file.name}: the file has no cases; write one JSON object a line")
+
+
+def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
+    """Return the case that a record describes. `id` serves where the record has none."""
+    if not isinstance(record, Mapping):
+        raise InputError(f"the case is {kind_of(record)}; give an object with 'sources', and 'claims' or 'answer'")
+    fields: dict[str, Any] = pick(record, (_SOURCES, *_OTHER_COLUMNS))
+    if "sources" not in fields:
+        raise InputError(f"the case has no 'sources' (its fields are {listed(map(str, record))}); add a list of texts")
+    if "claim" in fields:
+        fields.setdefault("claims", [{"text": fields["claim"], "label": fields.get("label")}])
+    if "claims" not in fields and "answer" not in fields:
+        raise InputError("the case has neither 'claims' nor 'answer'; add one of them")
+    claims = to_claims(fields.get("claims", ()))
+    return Case(
+        id=as_name(fields.get("id"), "the id") or id,
+        sources=to_documents(fields["sources"]),
+        claims=claims,
+        answer=_answer(fields, has_claims=bool(claims)),
+        question=as_name(fields.get("question"), "the question"),
+    )
+
+
+def _answer(fields: Mapping[str, object], *, has_claims: bool) -> str | None:
+    if "answer" not in fields:
+        return None
+    value = fields["answer"]
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    answer = (as_name(value, "the answer") or "") if is_number else as_text(value, "the answer")
+    if has_claims:
+        if answer.strip():
+            raise InputError("the case has both 'claims' and 'answer'; keep the one to check")
+        return None
+    require_english(answer, "the answer")
+    return answer
+
+
+def _case_or_error(row: Row, position: str) -> Case | BadCase:
+    if row.error:
+        return BadCase(_id_of(row, position), str(row.error))
+    try:
+        with located(row.where):
+            return parse_case(row.values, id=position)
+    except InputError as error:
+        return BadCase(_id_of(row, position), str(error))
+
+
+def _id_of(row: Row, position: str) -> str:
+    try:
+        return as_name(pick(row.values, [_ID]).get("id"), "the id") or position
+    except InputError:
+        return position
+
+
+def _json_case(value: object, where: str) -> Row:
+    if isinstance(value, dict):
+        return Row(where, value)
+    if isinstance(value, InputError):
+        return Row(where, error=value)
+    return Row(where, error=InputError(f"{where}: the case is {kind_of(value)}; write one JSON object a line"))
+
+
+def _table_case(row: Row) -> Row:
+    values = dict(row.values)
+    try:
+        with located(row.where):
+            values |= {name: _list_in_cell(str(values[name]), name) for name in ("sources", "claims") if name in values}
+    except InputError as error:
+        return replace(row, error=error)
+    return replace(row, values=values)
+
+
+def _list_in_cell(cell: str, name: str) -> object:
+    """A cell holds one text, or a list as JSON or as pandas writes it."""
+    if not (cell.startswith("[") and cell[1:].lstrip().startswith(("'", '"', "{", "]"))):
+        return [cell] if cell else []
+    with warnings.catch_warnings(action="ignore"):  # Python warns of unknown escapes
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                return parse(cell)
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    raise InputError(f'the list in the {name!r} cell is malformed; write it as ["first text", "second text"]')

@@ -1,0 +1,98 @@
+"""One file to its documents, whatever its format."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+
+from entails.errors import InputError, UnreadableFileWarning
+from entails.readers.decoding import decode
+from entails.readers.docx import docx_document
+from entails.readers.files import STDIN, InputFile, StrPath, open_input, place
+from entails.readers.html import html_document
+from entails.readers.inline import between
+from entails.readers.json_documents import collection_documents
+from entails.readers.language import require_english
+from entails.readers.markdown import markdown_document
+from entails.readers.pdf import pdf_document
+from entails.readers.records import Unreadable
+from entails.readers.spreadsheets import delimited_document, workbook_document
+from entails.text.document import Document
+
+OnUnreadable = Callable[[Unreadable], None]
+
+
+def warn_unreadable(unreadable: Unreadable) -> None:
+    warnings.warn(unreadable.reason, UnreadableFileWarning, stacklevel=2)
+
+
+def read_file(path: StrPath, *, on_unreadable: OnUnreadable = warn_unreadable) -> list[Document]:
+    """Return a file's documents, or raise InputError if none can be read.
+
+    `on_unreadable` is told of parts that are left out: a PDF's scanned pages, or a JSONL line that is not English.
+    """
+    with open_input(path) as file:
+        reasons: list[str] = []
+        documents = _documents(file, reasons.append) if file.head else []
+    if not any(document.text.strip() for document in documents):
+        cause = "the file has no text" if file.head else "the file is empty"
+        raise InputError(f"{file.name}: {cause}; check that it was saved, or leave it out")
+    documents = _english(documents, file.name, reasons.append)
+    for reason in reasons:
+        on_unreadable(Unreadable(file.name, reason))
+    return documents if os.fspath(path) == STDIN else [replace(document, path=file.name) for document in documents]
+
+
+def read_text(path: StrPath) -> str:
+    """Return a text file as decoded, or the text of a PDF, DOCX or HTML file. It may be empty."""
+    with open_input(path) as file:
+        if file.head and file.format() in ("pdf", "docx", "html"):
+            (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
+            text = _as_prose(document)
+        else:
+            text = decode(file.read(), file.name)
+    require_english(text, file.name)
+    return text
+
+
+def _documents(file: InputFile, report: Callable[[str], None]) -> list[Document]:
+    match file.format():
+        case "jsonl" | "json":
+            return collection_documents(file)
+        case "pdf":
+            return [pdf_document(file.read(), file.name, report=report)]
+        case "docx":
+            return [docx_document(file.read(), file.name)]
+        case "xlsx":
+            return [workbook_document(file.read(), file.name)]
+        case kind:
+            text = decode(file.read(), file.name)
+            readers = {"markdown": markdown_document, "html": html_document, "csv": delimited_document}
+            return [readers[kind](text, file.name) if kind in readers else Document(file.name, text)]
+
+
+def _english(documents: list[Document], name: str, report: Callable[[str], None]) -> list[Document]:
+    kept, errors = [], []
+    for document in documents:
+        line = document.lines[0][1] if document.lines and len(documents) > 1 else None
+        try:
+            require_english(document.text, place(name, line))
+            kept.append(document)
+        except InputError as error:
+            errors.append(error)
+    if not kept:
+        raise errors[0]
+    for left_out in errors:
+        report(str(left_out))
+    return kept
+
+
+def _as_prose(document: Document) -> str:
+    """Write an extracted document as Markdown, which is how an answer is read."""
+    if document.blocks is None:
+        return "".join(document.text[start:end] for start, end in between(0, len(document.text), document.hidden))
+    forms = {"heading": "# {}", "item": "- {}", "code": "````code\n{}\n````"}
+    return "\n\n".join(
+        forms.get(block.kind, "{}").format(block.reading or document.text[block.start : block.end])
+        for block in document.blocks
+    )

@@ -1,0 +1,118 @@
+"""The cells of delimited text and of workbooks, before any row is taken for a header."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import islice
+from typing import NamedTuple
+
+from entails.errors import InputError, LimitError
+from entails.readers import limits
+from entails.readers.archives import Archive, damaged
+from entails.readers.files import place
+
+SEPARATORS = ("\t", ",", ";", "|")
+NO_SEPARATOR = "\0"
+"""For a table of one column, in which a comma is part of the text."""
+TOP_ROWS = 30
+"""How far down a header is looked for."""
+
+_EXCEL_HINT = re.compile(r'"?sep=."?[,;\t]*(?=[\r\n])')
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+
+
+class GridRow(NamedTuple):
+    """A row that is not empty, with its cells stripped."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def top_rows(text: str, separator: str) -> list[GridRow]:
+    """Return the first rows as they would be with this separator, forgiving bad quotes."""
+    return list(islice(_split(text[: limits.MIB], "", separator, strict=False), TOP_ROWS))
+
+
+def delimited_rows(text: str, name: str, separator: str) -> list[GridRow]:
+    """Split CSV or TSV. Many TSV files quote nothing, so there a quote that does not pair up is only a character."""
+    if separator != "\t":
+        return list(_split(text, name, separator))
+    try:
+        rows = list(_split(text, name, separator))
+        if not any("\t" in cell and ("\n" in cell or "\r" in cell) for row in rows for cell in row.cells):
+            return rows
+    except InputError:
+        pass
+    return list(_split(text, name, separator, quote=None))
+
+
+def _split(text: str, name: str, separator: str, *, strict: bool = True, quote: str | None = '"') -> Iterator[GridRow]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+    hint = _EXCEL_HINT.match(text)
+    stream = io.StringIO(text[hint.end() :] if hint else text, newline="")
+    reader = csv.reader(stream, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield GridRow(line, stripped)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f'{place(name, line)}: a quoted cell is not closed properly; put the whole cell in quotes and write "" '
+            "for a quote inside it"
+        ) from error
+
+
+def sheet_rows(data: bytes, name: str) -> dict[str, list[GridRow]]:
+    """Return the rows of each visible sheet that has any. A row's line is its number in the sheet."""
+    archive = Archive(data, name)
+    for part in archive.parts:
+        _check_extent(archive.read(part), name)
+    try:
+        sheets = dict(_visible_sheets(data))
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:  # a panic in the Rust library is not an Exception
+        raise damaged(name) from error
+    return {title: rows for title, rows in sheets.items() if rows}
+
+
+def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[GridRow]]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        for about in workbook.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name)
+                values = enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1)
+                rows = (GridRow(line, [_cell_text(cell) for cell in cells]) for line, cells in values)
+                yield about.name, [row for row in rows if any(row.cells)]
+
+
+def _check_extent(part: bytes, name: str) -> None:
+    last_row, last_column = 0, b""
+    for cell in _FILLED_CELL.finditer(part):
+        last_row = max(last_row, int(cell[2]))
+        if (len(cell[1]), cell[1]) > (len(last_column), last_column):
+            last_column = cell[1]
+    columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(last_column.upper())))
+    if last_row * columns > limits.MAX_SHEET_CELLS:
+        raise LimitError(
+            f"{name}: a sheet reaches to {last_column.decode()}{last_row}, over the limit of "
+            f"{limits.MAX_SHEET_CELLS:,} cells; delete stray cells or split the sheet"
+        )
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # the digits that a spreadsheet shows
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return str(cell).strip()

@@ -1,0 +1,129 @@
+"""Files and folders to documents."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from entails.errors import InputError
+from entails.readers.documents import OnUnreadable, read_file, warn_unreadable
+from entails.readers.files import STDIN, StrPath, cannot_open, name_of
+from entails.readers.records import Unreadable
+from entails.text.document import Document
+
+_SKIPPED_PREFIXES = (".", "~$")  # hidden files, and the lock files of Office
+_SKIPPED_NAMES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
+
+
+def read_sources(paths: StrPath | Iterable[StrPath], *, on_unreadable: OnUnreadable) -> Iterator[Document]:
+    """Yield the documents of files and folders.
+
+    A named file that cannot be read raises InputError. One that is found in a folder goes to `on_unreadable`,
+    unless the folder has nothing else.
+    """
+    reader = _SourceReader(on_unreadable)
+    for path in _listed(paths):
+        yield from reader.read_folder(Path(path)) if _is_folder(path) else reader.read_named(path)
+
+
+def source_files(
+    paths: StrPath | Iterable[StrPath], *, on_unreadable: OnUnreadable = warn_unreadable
+) -> Iterator[Path]:
+    """Yield the named files and those in the named folders, each once. A folder's are sorted by name."""
+    seen = set()
+    for path in _listed(paths):
+        for file in _walk(Path(path), on_unreadable) if _is_folder(path) else [Path(path)]:
+            if (identity := _identity(file)) not in seen:
+                seen.add(identity)
+                yield file
+
+
+class _SourceReader:
+    def __init__(self, on_unreadable: OnUnreadable) -> None:
+        self._on_unreadable = on_unreadable
+        self._read: set[object] = set()
+        self._reported: set[object] = set()
+        self._files_by_id: dict[str, str] = {}
+
+    def read_named(self, path: StrPath) -> list[Document]:
+        if (identity := _identity(path)) in self._read:
+            return []
+        documents = read_file(path, on_unreadable=self._on_unreadable)
+        for document in documents:
+            if other := self._files_by_id.get(document.id):
+                raise InputError(
+                    f"{name_of(path)}: the id {document.id!r} is also in {other}; give each document its own"
+                )
+        self._files_by_id.update((document.id, name_of(path)) for document in documents)
+        self._read.add(identity)
+        return documents
+
+    def read_folder(self, folder: Path) -> Iterator[Document]:
+        # Failures wait for the first readable file, so that a folder without one gives a single message.
+        waiting: list[Unreadable] = []
+        any_read = False
+        for file in _walk(folder, waiting.append):
+            try:
+                documents = self.read_named(file)
+                any_read = True
+            except InputError as error:
+                documents = []
+                waiting.append(Unreadable(name_of(file), str(error)))
+            if any_read:
+                self._report(waiting)
+            yield from documents
+        if not any_read:
+            raise _nothing_readable(name_of(folder), waiting)
+        self._report(waiting)
+
+    def _report(self, waiting: list[Unreadable]) -> None:
+        for unreadable in waiting:
+            if unreadable not in self._reported:
+                self._reported.add(unreadable)
+                self._on_unreadable(unreadable)
+        waiting.clear()
+
+
+def _nothing_readable(name: str, failures: list[Unreadable]) -> InputError:
+    if not failures:
+        return InputError(f"{name}: the folder has no files; put text, Markdown, HTML, PDF, DOCX or JSONL files in it")
+    more = f" (and {len(failures) - 1} more)" if len(failures) > 1 else ""
+    return InputError(f"{name}: no file in the folder can be read. {failures[0].reason}{more}")
+
+
+def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
+    """Go depth first, entering each folder once however many links lead to it."""
+    pending, entered = [folder], set()
+    while pending:
+        path = pending.pop()
+        try:
+            if not path.is_dir():
+                if path.is_file() or not path.exists():  # a broken link is reported when it is opened
+                    yield path
+            elif (identity := _identity(path)) not in entered:
+                entered.add(identity)
+                pending += sorted(filter(_is_shown, path.iterdir()), key=lambda entry: entry.name, reverse=True)
+        except OSError as error:
+            on_unreadable(Unreadable(name_of(path), str(cannot_open(name_of(path), error))))
+
+
+def _is_shown(path: Path) -> bool:
+    return not path.name.startswith(_SKIPPED_PREFIXES) and path.name not in _SKIPPED_NAMES
+
+
+def _identity(path: StrPath) -> object:
+    """Return what is the same for every path to one file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return name_of(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def _is_folder(path: StrPath) -> bool:
+    if not os.fspath(path):
+        raise InputError("a source's path is empty; name a file or a folder")
+    return os.fspath(path) != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
+
+
+def _listed(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths

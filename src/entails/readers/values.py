@@ -1,0 +1,133 @@
+"""Documents and claims from the strings and mappings of JSON and of the Python API."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time
+from typing import Any
+
+from entails.errors import InputError, LimitError
+from entails.readers import limits
+from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
+from entails.readers.language import require_english
+from entails.readers.records import Claim, Span
+from entails.text.document import Document
+
+DOCUMENT_COLUMNS = (
+    Column("text", ("page_content", "content", "contents", "body", "passage")),
+    Column("id", ("_id", "doc_id", "document_id"), required=False),
+    Column("title", required=False),
+    Column("date", required=False),
+)
+CLAIM_NAMES = ("claims", "claim_text", "text", "statement", "statements", "hypothesis", "assertion", "sentence")
+CLAIM_DETAILS = (
+    Column("id", ("claim_id",), required=False),
+    Column("label", ("gold_label", "verdict"), required=False),
+    Column("evidence", required=False),
+)
+_CLAIM_COLUMNS = (Column("claim", CLAIM_NAMES), *CLAIM_DETAILS)
+
+
+def to_documents(sources: Iterable[str | Mapping[str, Any] | Document]) -> tuple[Document, ...]:
+    """Return sources as documents. A missing id is the position, from "0". Blank sources are valid.
+
+    >>> [(document.id, document.text) for document in to_documents(["One.", {"id": 7, "text": "Two."}])]
+    [('0', 'One.'), ('7', 'Two.')]
+    """
+    documents = []
+    for position, source in enumerate(_items(sources, "sources")):
+        with located(f"source {position}"):
+            documents.append(to_document(source, str(position)))
+        require_english(documents[-1].text, f"source {documents[-1].id!r}")
+    require_distinct((document.id for document in documents), "sources")
+    return tuple(documents)
+
+
+def to_claims(claims: Iterable[str | Mapping[str, Any] | Claim]) -> tuple[Claim, ...]:
+    """Return claims as `Claim`s. A missing id is the position, from "0"."""
+    found = []
+    for position, claim in enumerate(_items(claims, "claims")):
+        with located(f"claim {position}"):
+            if isinstance(claim, Claim):
+                check_claim(claim.text)
+                found.append(claim)
+            else:
+                fields = pick(claim, _CLAIM_COLUMNS) if isinstance(claim, Mapping) else {"claim": claim}
+                found.append(build_claim(fields.get("claim"), fields, str(position)))
+    return tuple(found)
+
+
+def to_document(source: object, default_id: str) -> Document:
+    if isinstance(source, Document):
+        as_text(source.text, "the text")
+        return source
+    fields = pick(source, DOCUMENT_COLUMNS) if isinstance(source, Mapping) else {"text": source}
+    return Document(
+        id=as_name(fields.get("id"), "the id") or default_id,
+        text=as_text(fields["text"], "the text"),
+        title=as_name(fields.get("title"), "the title"),
+        date=_date(fields.get("date")),
+    )
+
+
+def build_claim(text: object, details: Mapping[str, object], default_id: str) -> Claim:
+    return Claim(
+        id=as_name(details.get("id"), "the id") or default_id,
+        text=check_claim(text),
+        label=as_name(details.get("label"), "the label"),
+        evidence=_evidence(details.get("evidence")),
+    )
+
+
+def check_claim(value: object) -> str:
+    text = as_text(value, "the claim")
+    if not text.strip():
+        raise InputError("the claim is blank; fill it in or remove it")
+    if len(text) > limits.MAX_CLAIM_CHARACTERS:
+        raise LimitError(
+            f"the claim has {len(text):,} characters, over the limit of {limits.MAX_CLAIM_CHARACTERS:,}; "
+            "split it, or check it as an answer"
+        )
+    require_english(text, "the claim")
+    return text
+
+
+def require_distinct(ids: Iterable[str], what: str) -> None:
+    seen = set()
+    for id in ids:
+        if id in seen:
+            raise InputError(f"two {what} have the id {id!r}; give each its own")
+        seen.add(id)
+
+
+def _items(value: object, what: str) -> Iterable[object]:
+    if isinstance(value, str | Mapping | Document | Claim):
+        return [value]
+    if isinstance(value, bytes) or not isinstance(value, Iterable):
+        raise InputError(f"{what!r} is {kind_of(value)}; give a list of strings or of objects with a 'text'")
+    return value
+
+
+def _date(value: object) -> datetime | None:
+    if isinstance(value, date):
+        return value if isinstance(value, datetime) else datetime.combine(value, time())
+    if (text := as_name(value, "the date")) is None:
+        return None
+    for completion in ("", "-01", "-01-01"):  # a month or a year stands for its first day
+        try:
+            return datetime.fromisoformat(text + completion)
+        except ValueError:
+            continue
+    raise InputError(f"the date {text[:40]!r} is not in ISO form; write it as 2024-03-31 or 2024-03-31T14:30")
+
+
+def _evidence(value: object) -> tuple[Span, ...] | None:
+    if not isinstance(value, list | tuple):
+        return None  # tables often have a column of notes by this name
+    return tuple(item if isinstance(item, Span) else _span(item) for item in value)
+
+
+def _span(item: object) -> Span:
+    if isinstance(item, Mapping):
+        document, start, end = as_name(item.get("document"), "the document"), item.get("start"), item.get("end")
+        if document is not None and isinstance(start, int) and isinstance(end, int) and 0 <= start <= end:
+            return Span(document, start, end)
+    raise InputError('the evidence is malformed; write each as {"document": ID, "start": 0, "end": 20}')
