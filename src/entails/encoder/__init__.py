@@ -1,0 +1,1 @@
+"""The engine: BERT, RoBERTa and DeBERTa-v3 checkpoints compiled to ONNX Runtime graphs."""

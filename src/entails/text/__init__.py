@@ -1,0 +1,1 @@
+"""Documents, their layout, their sentences and their words."""

@@ -1,0 +1,26 @@
+"""What to compile, and the models that entails uses by default."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from entails.errors import find_name
+
+Precision = Literal["int8", "fp32"]
+
+JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+VECTOR_MODEL = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+
+@dataclass(frozen=True, slots=True)
+class Spec:
+    """One compiled form of a checkpoint."""
+
+    model: str
+    """A folder, `owner/name` or `owner/name@revision`."""
+    output: Literal["logits", "tokens"]
+    precision: Precision = "int8"
+    layers: int | None = None
+    """Stop after this many layers."""
+
+    def __post_init__(self) -> None:
+        find_name("precision", self.precision, dict.fromkeys(get_args(Precision)))

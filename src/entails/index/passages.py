@@ -1,0 +1,30 @@
+"""A sentence as the index keeps it: with its place, its exact words and its context."""
+
+from dataclasses import dataclass
+
+from entails.text.document import Document
+from entails.text.sentences import Sentence, split_sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence of a document."""
+
+    document: str
+    path: str | None
+    title: str
+    position: int
+    """Its number in the document, from 0."""
+    quote: str
+    """The document's text from the sentence's start to its end."""
+    sentence: Sentence
+
+
+def to_passages(document: Document) -> list[Passage]:
+    """Return the sentences of `document`, in order."""
+    path = document.path if document.path != document.id else None
+    title = " ".join((document.title or "").split())
+    return [
+        Passage(document.id, path, title, position, document.text[sentence.start : sentence.end], sentence)
+        for position, sentence in enumerate(split_sentences(document))
+    ]

@@ -1,0 +1,81 @@
+"""Fetch a model's files from the Hugging Face Hub."""
+
+import logging
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from entails.errors import ResourceError
+from entails.resources import progress
+
+MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def fetch_file(model: str, filename: str) -> Path:
+    """Return the local copy of a file of `model`, which is `owner/name` or `owner/name@revision`.
+
+    A copy that the hub's cache already holds is used without touching the network.
+    """
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    name, _, revision = model.partition("@")
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.ERROR)  # it logs every retry, and the error below says it once
+    try:
+        if isinstance(local := try_to_load_from_cache(name, filename, revision=revision or None), str):
+            return Path(local)
+        with ExitStack() as stack:
+            bar = _progress_bar(f"Downloading {name} ({filename})", stack)
+            return Path(hf_hub_download(name, filename, revision=revision or None, tqdm_class=bar))
+    except Exception as error:  # the hub's HTTP client and its storage client each have their own error types
+        if isinstance(error, errors.RemoteEntryNotFoundError):
+            raise ResourceError(
+                f"model {model!r} was not found with a {filename}; check the name, "
+                f"and choose a model that has {', '.join(MODEL_FILES)}"
+            ) from error
+        raise ResourceError(_explain(model, error)) from error
+    finally:
+        logger.setLevel(level)
+
+
+def _explain(model: str, error: Exception) -> str:
+    from huggingface_hub import constants, errors
+
+    status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
+    if isinstance(error, errors.HFValidationError | errors.RepositoryNotFoundError) or status in (401, 403, 404):
+        return (
+            f"unknown model {model!r}: it is not a folder, and the Hugging Face Hub does not offer it; "
+            "check the name, or set HF_TOKEN if the model is private"
+        )
+    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
+        return (
+            f"cannot store model {model!r} in {constants.HF_HUB_CACHE}: {error.strerror}; "
+            "free some space, or set HF_HOME to another folder"
+        )
+    return (
+        f"cannot download model {model!r} from {constants.ENDPOINT} ({type(error).__name__}); "
+        "the first run needs the network, so connect and run this again"
+    )
+
+
+def _progress_bar(description: str, stack: ExitStack) -> Any:
+    """Return a stand-in for the hub's tqdm class that reports to `progress`."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        opened = False
+
+        def __init__(self, *_: Any, total: int | None = None, **__: Any) -> None:
+            super().__init__(total=total, disable=True)
+            # Some transfers open a second bar for the same bytes.
+            self.advance = None if Bar.opened else stack.enter_context(progress.task(description, total, "bytes"))
+            Bar.opened = True
+
+        def update(self, n: float = 1) -> None:
+            if self.advance:
+                self.advance(int(n))
+
+    return Bar
