@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# Work that is done once for each model. Other tasks, such as indexing, are part of every run.
+_SET_UP = ("Downloading", "Compiling")
+
 
 class Display:
     """Shares the terminal between results, notes and progress bars."""
@@ -43,12 +46,13 @@ class Display:
         """Name a file that could not be read."""
         self._left_out += 1
         self._clear()
-        note(f"left out {file.path}: {file.reason}")
+        named = file.reason if file.reason.startswith(file.path) else f"{file.path}: {file.reason}"
+        note(f"left out {named}")
 
     @contextmanager
     def task(self, description: str, total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
         """Show a piece of the library's work. A log gets one line, and only for set-up that may take minutes."""
-        is_set_up = unit == "bytes"
+        is_set_up = description.startswith(_SET_UP)
         if self._bars is not None:
             with self._bars.task(description, total, unit, at_once=is_set_up) as advance:
                 yield advance

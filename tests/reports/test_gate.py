@@ -1,0 +1,74 @@
+import pytest
+
+from entails.corpus.results import Novelty, Result
+from entails.errors import InputError
+from entails.readers.records import BadCase
+from entails.reports.gate import NOVEL_CONDITIONS, Gate
+from entails.reports.tally import Tally
+
+VERDICTS = ["supported", "contradicted", "disputed", "unsupported", "skipped"]
+
+
+def case(*verdicts, name=None):
+    return [Result(str(number), "A claim.", verdict, None, case=name) for number, verdict in enumerate(verdicts)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "failing"),
+    [
+        ("supported", ["supported"]),
+        ("contradicted", ["contradicted", "disputed"]),
+        ("disputed", ["disputed"]),
+        ("unsupported", ["unsupported"]),
+        ("not_supported", ["contradicted", "disputed", "unsupported"]),
+        ("skipped", ["skipped"]),
+        ("empty", ["skipped"]),
+    ],
+)
+def test_verdicts_that_meet_each_condition(condition, failing):
+    assert [verdict for verdict in VERDICTS if Gate([condition]).failures(Tally(case(verdict)))] == failing
+
+
+def test_a_gate_without_conditions_and_a_run_without_results_pass():
+    assert Gate([]).failures(Tally(case(*VERDICTS))) == []
+    assert Gate(["not_supported", "empty"]).failures(Tally()) == []
+
+
+def test_a_rate_fails_only_above_the_limit():
+    gate = Gate(["unsupported"], max_rate=0.05)
+    assert gate.failures(Tally(case("unsupported", *["supported"] * 19))) == []
+    assert gate.failures(Tally(case("unsupported", *["supported"] * 18))) == [
+        "1 of 19 claims is unsupported (5.263%, above the limit of 5%)"
+    ]
+
+
+def test_a_claim_that_meets_two_conditions_counts_once():
+    gate = Gate(["contradicted", "disputed", "not_supported"], max_rate=0.5)
+    assert gate.failures(Tally(case("disputed", "supported"))) == []
+
+
+def test_skipped_sentences_do_not_dilute_the_rate():
+    assert Gate(["unsupported"], max_rate=0.5).failures(Tally(case("unsupported", "skipped", "skipped")))
+
+
+def test_empty_is_a_share_of_the_answers_that_were_checked():
+    tally = Tally([*case("skipped", "skipped", name="a"), *case("skipped", "supported", name="b"), BadCase("c", "bad")])
+    assert Gate(["empty"]).failures(tally) == ["1 of 2 answers is empty"]
+    assert Gate(["empty"], max_rate=0.5).failures(tally) == []
+
+
+def test_statuses_gate_novelty():
+    tally = Tally([Novelty("a", 0, 5, 1, None, "News.", "new", 0.1)])
+    assert Gate(["new"], conditions=NOVEL_CONDITIONS).failures(tally)
+    assert not Gate(["conflicting"], conditions=NOVEL_CONDITIONS).failures(tally)
+
+
+@pytest.mark.parametrize("rate", [-0.1, 5, float("nan")])
+def test_a_rate_must_be_a_share(rate):
+    with pytest.raises(InputError, match="from 0 to 1"):
+        Gate(["unsupported"], max_rate=rate)
+
+
+def test_an_unknown_condition_lists_the_choices():
+    with pytest.raises(InputError, match=r"'wrong'.*not_supported"):
+        Gate(["wrong"])
