@@ -7,7 +7,7 @@ import typer
 
 from entails.cli.display import Display, open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
-from entails.cli.options import Format, read_input_once, with_method_options
+from entails.cli.options import Format, positional, read_input_once, with_method_options
 from entails.corpus.methods import METHODS
 from entails.corpus.results import Result
 from entails.errors import InputError
@@ -19,9 +19,7 @@ from entails.reports.tally import Tally
 
 @with_method_options(METHODS)
 def check(
-    sources: Annotated[
-        list[str] | None, typer.Argument(metavar="SOURCE...", help="Files or folders to check against.")
-    ] = None,
+    sources: Annotated[list[str] | None, positional("SOURCE")] = None,
     *,
     claim: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A claim. Repeat it for more.")] = None,
     claims: Annotated[
@@ -46,7 +44,7 @@ def check(
     """Check claims, or an answer, against documents.
 
     Each claim is supported, contradicted, disputed or unsupported, and comes with the sentences that decide it.
-    A SOURCE or FILE of - is standard input.
+    A SOURCE is a file or a folder. A SOURCE or FILE of - is standard input.
     """
     _require_one({"--claim": claim, "--claims": claims, "--answer": answer, "--batch": batch})
     if column is not None and claims is None:

@@ -1,6 +1,7 @@
 """What a running command shows: its results, its progress and the files that it left out."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,7 +26,7 @@ class Display:
 
     def __init__(self, bars: "Bars | None") -> None:
         self._bars = bars
-        self._left_out = 0
+        self._left_out: set[str] = set()
 
     def report(self, kind: Kind, results: Iterable[Any], output_format: str) -> None:
         """Print results as they come."""
@@ -43,11 +44,14 @@ class Display:
                 yield item
 
     def leave_out(self, file: Unreadable) -> None:
-        """Name a file that could not be read."""
-        self._left_out += 1
+        """Name a file that could not be read, or not all of it."""
+        self._left_out.add(file.path)
+        self.warn(file.reason if file.path in file.reason else f"{file.path}: {file.reason}")
+
+    def warn(self, message: object, *_: object, **__: object) -> None:
+        """Print a warning. This fits `warnings.showwarning`, whose other arguments only place it in the code."""
         self._clear()
-        named = file.reason if file.reason.startswith(file.path) else f"{file.path}: {file.reason}"
-        note(f"left out {named}")
+        note(f"warning: {message}")
 
     @contextmanager
     def task(self, description: str, total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
@@ -65,7 +69,7 @@ class Display:
         """Erase any bars, and count the files that were left out."""
         self._clear()
         if self._left_out:
-            note(f"left out {counted(self._left_out, 'file')} that could not be read")
+            note(f"left out {counted(len(self._left_out), 'file')}, in whole or in part")
 
     def _clear(self) -> None:
         if self._bars is not None:
@@ -74,7 +78,7 @@ class Display:
 
 @contextmanager
 def open_display() -> Iterator[Display]:
-    """Give a command its display, which hears of the library's progress."""
+    """Give a command its display, which hears of the library's progress and warnings."""
     bars = None
     if is_terminal(sys.stderr):
         from entails.cli.bars import Bars
@@ -82,7 +86,8 @@ def open_display() -> Iterator[Display]:
         bars = Bars()
     display = Display(bars)
     try:
-        with progress.listening(display.task):
+        with progress.listening(display.task), warnings.catch_warnings():
+            warnings.showwarning = display.warn
             yield display
     finally:
         display.close()

@@ -7,7 +7,7 @@ from typer.core import TyperCommand
 
 from entails.cli.display import open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
-from entails.cli.options import Format, read_input_once, with_method_options
+from entails.cli.options import Format, positional, read_input_once, with_method_options
 from entails.corpus.methods import METHODS
 from entails.judges import Options
 from entails.reports.gate import NOVEL_CONDITIONS
@@ -42,7 +42,7 @@ def repeat_option(option: str, args: list[str]) -> list[str]:
 
 @with_method_options(METHODS)
 def novel(
-    new: Annotated[list[str], typer.Argument(metavar="NEW...", help="The files or folders to look for news in.")],
+    new: Annotated[list[str], positional("NEW")],
     *,
     known: Annotated[list[str], typer.Option(metavar="SOURCE...", help="The files or folders already known.")],
     fail_on: Annotated[list[str] | None, fail_on_option(NOVEL_CONDITIONS)] = None,
@@ -52,7 +52,8 @@ def novel(
 ) -> None:
     """Find what is new in documents.
 
-    Each sentence of NEW is repeated from the known sources, conflicting with them, or new. Name NEW before --known.
+    Each sentence of NEW is repeated from the known sources, conflicting with them, or new. NEW and SOURCE are files
+    or folders; name NEW before --known.
     """
     read_input_once(*new, *known)
     gate = build_gate(fail_on, max_rate, NOVEL_CONDITIONS)

@@ -56,6 +56,11 @@ def with_method_options(methods: Iterable[str]) -> Callable[[Command], Command]:
     return decorate
 
 
+def positional(name: str) -> object:
+    """Declare an argument that the command's description explains: typer's own entry would show its Python type."""
+    return typer.Argument(metavar=name, hidden=True)
+
+
 def read_input_once(*paths: str | None) -> None:
     """Refuse a command line that names standard input more than once."""
     if paths.count("-") > 1:

@@ -5,15 +5,15 @@ from typing import Annotated
 import typer
 
 from entails.cli.display import open_display
-from entails.cli.options import Format, read_input_once, with_method_options
+from entails.cli.options import Format, positional, read_input_once, with_method_options
 from entails.errors import InputError
 from entails.judges import JUDGES, Options, judge, judge_pairs
 
 
 @with_method_options(JUDGES)
 def pair(
-    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="What is taken to be true.")] = None,
-    hypothesis: Annotated[str | None, typer.Argument(metavar="HYPOTHESIS", help="What may follow from it.")] = None,
+    text: Annotated[str | None, positional("TEXT")] = None,
+    hypothesis: Annotated[str | None, positional("HYPOTHESIS")] = None,
     *,
     batch: Annotated[
         str | None, typer.Option(metavar="FILE", help="Pairs as JSONL, a table with text and hypothesis, or RTE XML.")
@@ -23,7 +23,8 @@ def pair(
 ) -> None:
     """Judge whether a text entails a hypothesis.
 
-    The label is entailment, neutral or contradiction. A TEXT, HYPOTHESIS or FILE of - is standard input.
+    Taking TEXT to be true, HYPOTHESIS follows (entailment), is false (contradiction) or is left open (neutral).
+    A TEXT, HYPOTHESIS or FILE of - is standard input.
     """
     if batch is not None and text is not None:
         raise InputError("--batch cannot be used with TEXT and HYPOTHESIS; give one or the other")

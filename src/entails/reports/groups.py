@@ -19,14 +19,16 @@ class CaseCounter:
 
     def __call__(self, item: Result | BadCase) -> int:
         """Return the number of the case that `item` belongs to. Items must be given in order."""
-        first = self._first
-        continues = (
-            isinstance(first, Result) and isinstance(item, Result) and item.case == first.case and item.id != first.id
-        )
-        if not continues:
+        if not self._continues(item):
             self._number += 1
             self._first = item
         return self._number
+
+    def _continues(self, item: Result | BadCase) -> bool:
+        first = self._first
+        if not (isinstance(first, Result) and isinstance(item, Result) and item.case == first.case):
+            return False
+        return not item.id == first.id == "0"  # positions that start again mark another case of the same name
 
 
 def by_case(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
