@@ -8,7 +8,6 @@ from entails.errors import InputError, LimitError
 from entails.readers import limits
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, ValueError)
-_NEVER_UNPACKED = ("word/media/", "word/embeddings/", "xl/media/", "xl/embeddings/")
 
 
 class Archive:
@@ -20,7 +19,7 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _ZIP_ERRORS as error:
             raise damaged(name) from error
-        members = [member for member in self._zip.infolist() if not member.filename.startswith(_NEVER_UNPACKED)]
+        members = self._zip.infolist()
         if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
             raise LimitError(
                 f"{name}: it unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB; "

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -28,6 +29,7 @@ _OTHER_COLUMNS = (
     Column("answer", ("response", "actual_output", "output", "summary"), required=False),
     Column("question", ("user_input", "query", "input"), required=False),
 )
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
 def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
@@ -105,7 +107,7 @@ def _json_case(value: object, where: str) -> Row:
 
 
 def _table_case(row: Row) -> Row:
-    values = dict(row.values)
+    values = {name: cell for name, cell in row.values.items() if cell or name in ("sources", "answer")}
     try:
         with located(row.where):
             values |= {name: _list_in_cell(str(values[name]), name) for name in ("sources", "claims") if name in values}
@@ -119,9 +121,16 @@ def _list_in_cell(cell: str, name: str) -> object:
     if not (cell.startswith("[") and cell[1:].lstrip().startswith(("'", '"', "{", "]"))):
         return [cell] if cell else []
     with warnings.catch_warnings(action="ignore"):  # Python warns of unknown escapes
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, _python_list):
             try:
                 return parse(cell)
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 continue
     raise InputError(f'the list in the {name!r} cell is malformed; write it as ["first text", "second text"]')
+
+
+def _python_list(cell: str) -> object:
+    """NumPy writes no commas between strings, which Python would then join into one."""
+    if "".join(_STRING.sub("", cell).replace(",", "").split()) == "[]":
+        return [ast.literal_eval(string) for string in _STRING.findall(cell)]
+    return ast.literal_eval(cell)

@@ -15,6 +15,7 @@ from entails.readers.values import CLAIM_DETAILS, CLAIM_NAMES, build_claim
 
 _CHOOSE = "name the column of claims with --column"
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+(?=\D)")
+_LAYOUT = re.compile(r"#{1,6} (?!of )|(?:```\w*|[-=*]{3,})\s*$")  # headings, fences and rules
 
 
 def read_claims(path: StrPath, *, column: str | None = None) -> list[Claim]:
@@ -56,7 +57,7 @@ def _json_rows(file: InputFile, columns: Sequence[Column]) -> Iterator[Row]:
 
 def _lines(text: str, name: str) -> Iterator[Row]:
     for number, line in enumerate(LINE_BREAK.split(text), 1):
-        if line.strip():
+        if line.strip() and not _LAYOUT.match(line):
             yield Row(place(name, number), {"claim": _BULLET.sub("", line.strip())})
 
 

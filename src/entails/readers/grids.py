@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, time
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from entails.errors import InputError, LimitError
 from entails.readers import limits
 from entails.readers.archives import Archive, damaged
 from entails.readers.files import place
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 SEPARATORS = ("\t", ",", ";", "|")
 NO_SEPARATOR = "\0"
@@ -90,10 +93,29 @@ def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[GridRow]]]:
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
-                values = enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1)
-                rows = (GridRow(line, [_cell_text(cell) for cell in cells]) for line, cells in values)
-                yield about.name, [row for row in rows if any(row.cells)]
+                yield about.name, _rows_of(workbook.get_sheet_by_name(about.name, load_merged_cells=True))
+
+
+def _rows_of(sheet: "CalamineSheet") -> list[GridRow]:
+    top, left = sheet.start or (0, 0)
+    rows = {
+        index: [_cell_text(cell) for cell in cells]
+        for index, cells in enumerate(sheet.to_python(), top)
+        if any(cell != "" for cell in cells)
+    }
+    for (first, column), (last, _) in sheet.merged_cell_ranges:
+        _fill_down(rows, first, last, column - left)
+    return [GridRow(index + 1, cells) for index, cells in rows.items() if any(cells)]
+
+
+def _fill_down(rows: dict[int, list[str]], first: int, last: int, column: int) -> None:
+    """A cell that is merged downwards belongs to each row that it spans."""
+    if first not in rows or not 0 <= column < len(rows[first]) or not rows[first][column]:
+        return
+    for index in range(first + 1, last + 1):
+        if index not in rows or rows[index][column]:
+            return
+        rows[index][column] = rows[first][column]
 
 
 def _check_extent(part: bytes, name: str) -> None:

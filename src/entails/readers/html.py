@@ -14,7 +14,7 @@ from entails.text.document import BlockKind, Document
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_UNREAD_TAGS = "title script style template noscript svg iframe select nav rt rp annotation"
+_UNREAD_TAGS = "title script style template noscript svg iframe select nav rt rp annotation del s strike"
 _BLOCK_TAGS = """
     address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu ol p pre section summary table td th tr ul

@@ -147,6 +147,8 @@ class InlineScanner:
             start, end = openers.pop()
             size = min(end - start, last - first)
             self._hide((end - size, end), (first, first + size))
+            if self._text[first] == "~":
+                self._hide((end, first))  # struck text is withdrawn
             first += size
             if end - size > start:
                 openers.append((start, end - size))

@@ -28,12 +28,21 @@ _FOREIGN = {
         fra var blev ble och också også en om""",
     "Polish, Czech or Slovak": """się nie jest są na że od przez dla oraz jak ale był była było który która w z je se
         jsou že byl byla pro jako který která také sa v""",
-    "Finnish": "ja ei että oli ovat se hän mutta myös kun kuin joka tämä ole sekä tai ovat olla sen",
+    "Finnish": "ja ei että oli ovat se hän mutta myös kun kuin joka tämä ole sekä tai olla sen jotka sitä tämän vain",
     "Turkish": "ve bir bu için ile olarak olan daha çok gibi sonra kadar ancak değil da her",
     "Indonesian": "yang dan di ini itu dengan untuk tidak dari dalam akan pada adalah ke oleh juga telah",
     "Romanian": "și şi în este sunt cu pe pentru din că nu fost mai să un",
     "Hungarian": "az és hogy nem egy meg volt csak még már vagy szerint után",
     "Vietnamese": "và của là có không được trong cho với các những một này đã người",
+}
+# English function words that are as common in these languages.
+_SHARED = {
+    "German": {"was", "will", "also", "her"},
+    "Portuguese": {"as", "for"},
+    "Dutch": {"is", "was", "of", "we", "had"},
+    "Swedish, Danish or Norwegian": {"at", "for", "her", "have", "by", "all"},
+    "Polish, Czech or Slovak": {"to", "by", "we"},
+    "Hungarian": {"is"},
 }
 _ENGLISH_WORDS = frozenset(_ENGLISH.split())
 _FOREIGN_WORDS = {language: frozenset(words.split()) for language, words in _FOREIGN.items()}
@@ -77,6 +86,7 @@ def _by_function_words(sample: str, words: list[str], english: int) -> str | Non
     language = max(totals, key=totals.__getitem__)
     distinct = sum(len(word) > 1 or not word.isascii() for word in found[language])
     enough = distinct >= (3 if len(words) < 60 else 5) and totals[language] >= 0.1 * len(words)
+    english -= sum(counts[word] for word in _SHARED.get(language, ()))
     return language if enough and totals[language] > 4 * english else None
 
 

@@ -8,7 +8,7 @@ MAX_FILE_BYTES = 256 * MIB
 """A file that is read whole. JSONL batches are streamed, so only their lines are limited."""
 MAX_LINE_CHARACTERS = 64_000_000
 MAX_UNPACKED_BYTES = 256 * MIB
-"""What a DOCX or xlsx file unpacks to, not counting its pictures."""
+"""What a DOCX or xlsx file unpacks to."""
 MAX_SHEET_CELLS = 20_000_000
 """Rows times columns: one stray cell in a far corner makes the whole rectangle take memory."""
 MAX_NESTING = 256

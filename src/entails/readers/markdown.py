@@ -21,9 +21,9 @@ MarkFinder = Callable[[str, int, int, Sequence[Range]], Iterable[Range]]
 """Finds more to hide in text[start:end], given the inline code there."""
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'-]+ ?[:=]|#)(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL
+    r"(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?=[\w\"'-]+ ?[:=]|#)(.{0,20000}?)[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL
 )
-_TITLE = re.compile(r"^title ?[:=][ \t]*(.+)", re.MULTILINE)
+_TITLE = re.compile(r"(?<![^\r\n])title ?[:=][ \t]*([^\r\n]+)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+")
 _QUOTE_MARKS = re.compile(r"[ \t>]*")

@@ -85,15 +85,11 @@ def _running_lines(pages: Sequence[Page]) -> list[set[int]]:
                 if not _numbers_page(line, number) and all(counts[key] < enough for key in _keys(line, number)):
                     break
                 found.add(index)
-        # Pages that are alike all through are copies, not headers.
-        running.append(
-            found if len(found) < len(page.lines) or page.has_picture or _is_minority(page, pages) else set()
-        )
+        running.append(found)
+    # Pages that are alike all through are copies, not headers.
+    if all(len(found) == len(page.lines) and not page.has_picture for page, found in zip(pages, running, strict=True)):
+        return [set() for _ in pages]
     return running
-
-
-def _is_minority(page: Page, pages: Sequence[Page]) -> bool:
-    return len(page.lines) < max(len(other.lines) for other in pages[:10])
 
 
 def _edges(page: Page) -> tuple[list[int], list[int]]:

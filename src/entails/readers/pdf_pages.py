@@ -13,6 +13,7 @@ _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\x02": "-", "\ufffe": "-", "\0": " "}
 )
+_MOST_LINES_ON_A_SCAN = 6  # stamped headers and footers
 _MOST_RULES_ON_A_BLANK_PAGE = 20
 _PDFIUM = threading.Lock()  # the library is not thread-safe
 
@@ -62,7 +63,7 @@ def _read_page(page: Any) -> Page:
             middle = raw.FPDFText_GetCharIndexFromTextIndex(text_page, (found.start() + found.end()) // 2)
             raw.FPDFText_GetCharOrigin(text_page, middle, x, y)
             lines.append(Line(text, y.value))
-    has_picture = len(lines) < 8 and _has_picture(page)
+    has_picture = len(lines) <= _MOST_LINES_ON_A_SCAN and _has_picture(page)
     text_page.close()
     page.close()
     return Page(lines, has_picture)

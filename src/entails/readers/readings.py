@@ -15,7 +15,8 @@ _LONGEST_CELL = 500
 _FIGURE = re.compile(r"[-+($€£ ]*\d[\d.,:/% )-]*")
 _YEAR = re.compile(r"(19|20)\d\d")
 _USUAL_NAME = re.compile(
-    r"value|description|definition|meaning|details?|notes?|answer|status|role|price|cost|fee|amount|total|date|limit",
+    r"(?:\w+ )?(?:value|description|definition|meaning|detail|note|answer|status|role|price|cost|fee|amount|total|date"
+    r"|limit|count|quantity|rate|score|result|year)s?(?: \(.{1,12}\))?",
     re.IGNORECASE,
 )
 
@@ -104,9 +105,7 @@ def _count_header_rows(grid: Sequence[Sequence[Cell]]) -> int:
     if len(grid[0]) != 2:
         return 1
     # Two unmarked columns are as often keys and values as a table with a header.
-    name, below = grid[0][1].text, [row[-1].text for row in grid[1:]]
-    figures = len(below) > 1 and all(map(_FIGURE.fullmatch, below)) and not _YEAR.fullmatch(name)
-    return int(not grid[0][0].is_header and (figures or bool(_USUAL_NAME.fullmatch(name))))
+    return int(not grid[0][0].is_header and bool(_USUAL_NAME.fullmatch(grid[0][1].text)))
 
 
 def _column_name(header: Sequence[Sequence[Cell]], index: int) -> str:

@@ -18,7 +18,7 @@ class Row:
     where: str
     """The file and line, to begin a message with."""
     values: Mapping[str, object] = field(default_factory=dict)
-    """Cells are strings; JSON values keep their types. An empty cell of an optional column is absent."""
+    """Cells are strings; JSON values keep their types. An optional column that the file lacks is absent."""
     error: InputError | None = None
 
 
@@ -133,8 +133,8 @@ def _named_rows(rows: Sequence[GridRow], name: str, columns: Sequence[Column]) -
             remedy = "name every column, and put quotes around a cell that holds the separator"
             yield Row(where, error=InputError(f"{where}: {cause}; {remedy}"))
         elif not _repeats(cells, header.cells, positions):
-            values = {column: cells[index] if index < len(cells) else "" for column, index in positions.items()}
-            yield Row(where, {column.name: value for column, value in values.items() if value or column.required})
+            padded = cells + [""] * (width - len(cells))
+            yield Row(where, {column.name: padded[index] for column, index in positions.items()})
 
 
 def _repeats(cells: list[str], header: list[str], positions: Mapping[Column, int]) -> bool:

@@ -1,6 +1,7 @@
 """Documents and claims from the strings and mappings of JSON and of the Python API."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
 
@@ -24,6 +25,8 @@ CLAIM_DETAILS = (
     Column("evidence", required=False),
 )
 _CLAIM_COLUMNS = (Column("claim", CLAIM_NAMES), *CLAIM_DETAILS)
+# Only forms in which the day cannot be taken for the month.
+_DATE_FORMS = ("%Y", "%Y-%m", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%B %Y")
 
 
 def to_documents(sources: Iterable[str | Mapping[str, Any] | Document]) -> tuple[Document, ...]:
@@ -111,12 +114,12 @@ def _date(value: object) -> datetime | None:
         return value if isinstance(value, datetime) else datetime.combine(value, time())
     if (text := as_name(value, "the date")) is None:
         return None
-    for completion in ("", "-01", "-01-01"):  # a month or a year stands for its first day
-        try:
-            return datetime.fromisoformat(text + completion)
-        except ValueError:
-            continue
-    raise InputError(f"the date {text[:40]!r} is not in ISO form; write it as 2024-03-31 or 2024-03-31T14:30")
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    for form in _DATE_FORMS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
+    raise InputError(f"the date {text[:40]!r} is ambiguous or unknown; write it as 2024-03-31 or 2024-03-31T14:30")
 
 
 def _evidence(value: object) -> tuple[Span, ...] | None:
