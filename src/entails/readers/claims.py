@@ -15,7 +15,7 @@ from entails.readers.values import CLAIM_DETAILS, CLAIM_NAMES, build_claim
 
 _CHOOSE = "name the column of claims with --column"
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+(?=\D)")
-_LAYOUT = re.compile(r"#{1,6} (?!of )|(?:```\w*|[-=*]{3,})\s*$")  # headings, fences and rules
+_LAYOUT = re.compile(r"#{1,6} (?!of )|(?:```\w*|[-=*]{3,}|[Cc]laims:)\s*$")  # headings, fences and rules
 
 
 def read_claims(path: StrPath, *, column: str | None = None) -> list[Claim]:
@@ -64,7 +64,8 @@ def _lines(text: str, name: str) -> Iterator[Row]:
 def _opens_with_header(text: str, claim: Column) -> bool:
     """A table on standard input, or one saved as .txt, shows itself by a first row of short names."""
     firsts = [rows[0].cells for separator in SEPARATORS if (rows := top_rows(text, separator))]
-    return any(claim.matches(cells) and not any(map(_is_sentence, cells)) for cells in firsts)
+    names = (cells for cells in firsts if not _LAYOUT.match(cells[0]) and not any(map(_is_sentence, cells)))
+    return any(map(claim.matches, names))
 
 
 def _delimited_rows(text: str, name: str, columns: Sequence[Column], *, named: bool) -> Iterator[Row]:
