@@ -1,0 +1,1 @@
+"""Check claims against a corpus: retrieval, the decision, novelty and batches."""

@@ -1,8 +1,8 @@
 """The judges by name, and the calls that use them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
-from typing import Unpack
+from typing import Any, Unpack
 
 from entails.batching import chunks
 from entails.errors import InputError, find_name
@@ -13,12 +13,17 @@ JUDGES = {"neural": "entails.judges.neural:NeuralJudge"}
 """Each judge's class, which takes the `Options`. It is imported only when it is used."""
 
 
-def load_judge(options: Options) -> Judge:
-    """Return the judge that `options` name."""
+def load_method(table: Mapping[str, str], options: Options) -> Any:
+    """Import the class that `options` name in `table`, and make one."""
     for option in options:
         find_name("option", option, Options.__annotations__)
-    module, _, name = find_name("method", options.get("method", "neural"), JUDGES).partition(":")
-    loaded: Judge = getattr(import_module(module), name)(options)
+    module, _, name = find_name("method", options.get("method", "neural"), table).partition(":")
+    return getattr(import_module(module), name)(options)
+
+
+def load_judge(options: Options) -> Judge:
+    """Return the judge that `options` name."""
+    loaded: Judge = load_method(JUDGES, options)
     return loaded
 
 

@@ -38,7 +38,7 @@ def plain_blocks(text: str) -> list[Block]:
         marker = MARKER.match(text, start, end)
         start = marker.end() if marker else start
         listed = marker and not marker.group()[0].isdigit()
-        if not listed and n + 1 < len(spans) and _is_heading(text[start:end]):
+        if not listed and n + 1 < len(spans) and _is_heading(text[start:end], numbered=bool(marker)):
             blocks.append(Block(start, end, "heading", 1))
         elif marker:
             style = _style(marker.group().strip(), styles)
@@ -94,12 +94,12 @@ def _continues(line: str, after: str, *, full: bool) -> bool:
     return _runs_on(line, after) or (full and not (line.isupper() and not after.isupper()))
 
 
-def _is_heading(line: str) -> bool:
+def _is_heading(line: str, *, numbered: bool) -> bool:
     """A short line in capitals or title case, or of a few words, with no closing punctuation."""
     if len(line) > LONGEST_HEADING or line[-1] in ".,;:!?\"”'’" or not line[0].isupper() or ": " in line:
         return False
     words = line.split()
-    return len(words) <= 3 or all(not word[0].islower() for word in words if len(word) > 4)
+    return len(words) <= (7 if numbered else 3) or all(not word[0].islower() for word in words if len(word) > 4)
 
 
 def _style(marker: str, open_styles: Sequence[str]) -> str:

@@ -1,0 +1,48 @@
+"""The one loop behind `check`, `novel` and batches: statements in, results out, in order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from entails.batching import chunks
+from entails.corpus.methods import Query, load_checker
+from entails.corpus.results import Result
+from entails.corpus.statements import Statement
+from entails.index.sentences import SentenceIndex
+from entails.judges import Options
+
+Passed = TypeVar("Passed")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    statement: Statement
+    index: SentenceIndex
+    case: str | None = None
+
+
+def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Result | Passed]:
+    """Yield each task's result. Anything else in the stream keeps its place."""
+    checker = None
+    for chunk in chunks(tasks, first=8, largest=64):
+        checker = checker or load_checker(options)  # after the first input, so that a bad file costs no download
+        todo = [task for task in chunk if isinstance(task, Task)]
+        found = iter(checker.check([Query(t.statement.reading, t.index) for t in todo if t.statement.reading]))
+        for task in chunk:
+            if isinstance(task, Task):
+                yield _in_place(next(found) if task.statement.reading else Result("", "", "skipped", None), task)
+            else:
+                yield task
+
+
+def _in_place(result: Result, task: Task) -> Result:
+    statement, sentence = task.statement, task.statement.sentence
+    return replace(
+        result,
+        id=statement.id,
+        claim=statement.text,
+        reasons=statement.notes + result.reasons,
+        start=sentence.start if sentence else None,
+        end=sentence.end if sentence else None,
+        case=task.case,
+    )
