@@ -15,10 +15,11 @@ def counted(number: int, noun: str) -> str:
 def location(sentence: Evidence | Novelty) -> str:
     """Say where a sentence is, starting with the `file:line` that editors and terminals can open."""
     path = sentence.path if isinstance(sentence, Evidence) else None
+    name = f"source {sentence.document}" if sentence.document.isdigit() else sentence.document
     if sentence.line is None:
-        place = f"source {sentence.document}" if sentence.document.isdigit() else sentence.document
+        place = name
     elif path is None:
-        place = f"{sentence.document}:{sentence.line}"
+        place = f"{name}:{sentence.line}"
     else:
-        place = f"{path}:{sentence.line} ({sentence.document})"
+        place = f"{path}:{sentence.line} ({name})"
     return place if sentence.page is None else f"{place} (page {sentence.page})"
