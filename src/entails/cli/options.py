@@ -37,6 +37,12 @@ def with_method_options(methods: Iterable[str]) -> Callable[[Command], Command]:
         precision: Annotated[
             Literal["int8", "fp32"], typer.Option(help="fp32 is the exact model, and slower.")
         ] = "int8",
+        threshold: Annotated[
+            float | None, typer.Option(metavar="P", help="The score from which a claim counts as entailed.")
+        ] = None,
+        calibration: Annotated[
+            str | None, typer.Option(metavar="FILE", help="A decision fitted by `entails calibrate`.")
+        ] = None,
     ) -> None: ...
 
     added = inspect.signature(shared).parameters

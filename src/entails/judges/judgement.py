@@ -14,6 +14,8 @@ class Options(TypedDict, total=False):
     method: str
     model: str | None
     precision: Precision
+    threshold: float | None
+    calibration: str | None
 
 
 @dataclass(frozen=True, slots=True)
