@@ -4,12 +4,23 @@ from functools import cache
 
 import tantivy
 
-STOP_WORDS = """
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+STOP_WORDS = word_set("""
     a about after all also am an and any are as at be been before being but by can could d did do does during each for
     from had has have having he her hers him his how i if in into is it its ll m may me might must my of on or our
     re s shall she should so some such t than that the their them then there these they this those to upon ve was we
     were what when where which while who whom whose will with would you your
-    """.split()  # noqa: SIM905
+    """)
+PAST_TENSES = word_set("""
+    became began bought broke brought built came chose cost cut drew drove fell flew found gave got grew held hit kept
+    knew led left lost made met paid put ran rose said sang sat saw sent set shot sold spent spoke stood struck taught
+    thought told took went won wrote
+    """)
+"""The common ones that do not end in -ed."""
 
 
 @cache
@@ -20,7 +31,7 @@ def analyzer() -> tantivy.TextAnalyzer:
         tantivy.Filter.remove_long(80),
         tantivy.Filter.lowercase(),
         tantivy.Filter.ascii_fold(),
-        tantivy.Filter.custom_stopword(STOP_WORDS),
+        tantivy.Filter.custom_stopword(sorted(STOP_WORDS)),
         tantivy.Filter.stemmer("english"),
     ):
         builder = builder.filter(step)
