@@ -2,12 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Container, Mapping
+from typing import Annotated, Any, Literal, cast
 
 import typer
 
 from entails.errors import InputError, find_name
+from entails.judges.judgement import Options
+from entails.judges.table import Method, find_method, given_options
 from entails.reports.formats import FORMATS
 
 Command = Callable[..., None]
@@ -24,39 +26,67 @@ Format = Annotated[
 ]
 
 
-def with_method_options(methods: Iterable[str]) -> Callable[[Command], Command]:
-    """Give a command the options of `entails.judges.Options`, gathered into its `options` parameter."""
-    names = dict.fromkeys(methods)
+Causes = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A database from `entails causes build`, in place of the default.")
+]
 
-    def shared(
-        *,
-        method: Annotated[str, typer.Option(metavar="NAME", help=f"One of: {', '.join(names)}.")] = "neural",
-        model: Annotated[
-            str | None, typer.Option(metavar="NAME", help="Another entailment model: a hub name or a folder.")
-        ] = None,
-        precision: Annotated[
-            Literal["int8", "fp32"], typer.Option(help="fp32 is the exact model, and slower.")
-        ] = "int8",
-        threshold: Annotated[
-            float | None, typer.Option(metavar="P", help="The score from which a claim counts as entailed.")
-        ] = None,
-        calibration: Annotated[
-            str | None, typer.Option(metavar="FILE", help="A decision fitted by `entails calibrate`.")
-        ] = None,
-    ) -> None: ...
 
-    added = inspect.signature(shared).parameters
+def _method_options(
+    *,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="For neural, a hub name or a folder. For other methods, a file from `entails train`."
+        ),
+    ] = None,
+    precision: Annotated[
+        Literal["int8", "fp32"] | None, typer.Option(help="For neural: fp32 is the exact model, and slower than int8.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(metavar="X", help="The score that divides entailed from not, on the method's scale.")
+    ] = None,
+    calibration: Annotated[
+        str | None, typer.Option(metavar="FILE", help="For neural: a decision fitted by `entails calibrate`.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the working: features, aligned words, causal pairs.")
+    ] = False,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Take BM25's K best sentences: 5 for bm25, else 100. Not for neural."),
+    ] = None,
+    causes: Causes = None,
+    counts: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="For glickman: other hit counts, as for `entails senses`.")
+    ] = None,
+    one_sense: Annotated[
+        bool, typer.Option("--one-sense", help="For sagan: one sense for each word across text and hypothesis.")
+    ] = False,
+) -> None: ...
+
+
+def with_method_options(
+    methods: Mapping[str, Method], *, default: str = "neural", without: Container[str] = ()
+) -> Callable[[Command], Command]:
+    """Give a command the `entails.judges.Options` that its methods use, gathered into its `options` parameter."""
+    choice = Annotated[str, typer.Option(metavar="NAME", help=f"One of: {', '.join(methods)}.")]
+    used = {option for method in methods.values() for option in method.options if option not in without}
+    added = [
+        inspect.Parameter("method", inspect.Parameter.KEYWORD_ONLY, default=default, annotation=choice),
+        *(parameter for name, parameter in inspect.signature(_method_options).parameters.items() if name in used),
+    ]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
-            options = {name: arguments.pop(name) for name in added}
-            find_name("method", options["method"], names)  # before any source is read
+            chosen = cast(Options, {parameter.name: arguments.pop(parameter.name) for parameter in added})
+            find_method(methods, chosen)  # before any source is read
+            options = {"method": chosen["method"], **given_options(chosen)}
             command(**arguments, options=options)
 
         own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
-        run.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
-        run.__annotations__ = command.__annotations__ | shared.__annotations__
+        run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        run.__annotations__ = command.__annotations__ | {parameter.name: parameter.annotation for parameter in added}
         return run
 
     return decorate

@@ -6,13 +6,22 @@ from typing import TYPE_CHECKING, Protocol
 
 from entails.corpus.results import Result
 from entails.judges.judgement import Options
-from entails.judges.table import load_method
+from entails.judges.table import JUDGES, Method, load_method
 
 if TYPE_CHECKING:
     from entails.index.sentences import SentenceIndex
 
-METHODS = {"neural": "entails.corpus.neural:NeuralChecker"}
-"""Each checker's class, which takes the `Options`. It is imported only when it is used."""
+_OWN_CHECKERS = {"sagan": "entails.corpus.sagan:SaganChecker"}
+METHODS = {
+    "neural": Method("entails.corpus.neural:NeuralChecker", (*JUDGES["neural"].options, "calibration")),
+    **{
+        name: Method(_OWN_CHECKERS.get(name, "entails.corpus.judged:JudgedChecker"), (*judge.options, "top"))
+        for name, judge in JUDGES.items()
+        if name != "neural"
+    },
+    "bm25": Method("entails.corpus.bm25:Bm25Checker", ("top", "threshold", "explain")),
+    "entities": Method("entails.corpus.entities:EntityChecker", ("top", "explain")),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,8 @@ class Query:
 
     claim: str
     index: "SentenceIndex"
+    candidates: tuple[int, ...] | None = None
+    """The numbers of the only sentences that may be evidence, where a benchmark fixes them."""
 
 
 class Checker(Protocol):

@@ -1,6 +1,6 @@
 """What a judge of pairs is, what it returns, and the options that choose one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypedDict
 
@@ -13,9 +13,19 @@ class Options(TypedDict, total=False):
 
     method: str
     model: str | None
+    """For `neural`, a hub name or a folder; for the other methods, a file written by `train`."""
     precision: Precision
     threshold: float | None
     calibration: str | None
+    explain: bool
+    top: int | None
+    """How many of BM25's best sentences are taken for each claim."""
+    causes: str | None
+    """A cause-effect database, in place of the default one."""
+    counts: str | None
+    """A source of hit counts, in place of the default one."""
+    one_sense: bool
+    """Give each word one sense across the text and the hypothesis."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +37,16 @@ class Judgement:
     """`entailment`, `neutral` or `contradiction`; from a two-way judge, `entailment` or `no_entailment`."""
     scores: dict[str, float]
     reasons: tuple[str, ...] = ()
+
+    @property
+    def margin(self) -> float:
+        """How far the pair lies on the side of entailment. It ranks the pairs of one judge; its unit is the judge's."""
+        return self.scores["margin"] if "margin" in self.scores else self.scores["entailment"] - 0.5
+
+
+def two_way(id: str, margin: float, scores: dict[str, float], reasons: Iterable[str] = ()) -> Judgement:
+    """Return the judgement that a margin makes: entailment above zero."""
+    return Judgement(id, "entailment" if margin > 0 else "no_entailment", {**scores, "margin": margin}, tuple(reasons))
 
 
 class Judge(Protocol):

@@ -1,30 +1,85 @@
 """The judges by name, and the calls that use them."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
 
 from entails.batching import chunks
 from entails.errors import InputError, find_name
 from entails.judges.judgement import Judge, Judgement, Options
 from entails.readers.records import Pair
 
-JUDGES = {"neural": "entails.judges.neural:NeuralJudge"}
-"""Each judge's class, which takes the `Options`. It is imported only when it is used."""
+if TYPE_CHECKING:
+    from entails.judges.fitted import Fitted
 
 
-def load_method(table: Mapping[str, str], options: Options) -> Any:
-    """Import the class that `options` name in `table`, and make one."""
+class Method(NamedTuple):
+    """A class that takes the `Options`, and those that it uses. It is imported only when it is used."""
+
+    path: str
+    options: tuple[str, ...]
+
+
+_MEASURE = ("model", "threshold", "explain")
+_META = Method("entails.judges.meta:MetaJudge", ("model", "explain", "causes", "counts"))
+JUDGES = {
+    "neural": Method("entails.judges.neural:NeuralJudge", (*_MEASURE, "precision")),
+    "sagan": Method("entails.judges.sagan:SaganJudge", (*_MEASURE, "one_sense")),
+    "causal": Method("entails.judges.causal:CausalJudge", ("explain", "causes")),
+    "causal-threshold": Method("entails.judges.causal:CausalThresholdJudge", (*_MEASURE, "causes")),
+    "meta": _META,
+    "meta-threshold": _META,
+    "cosine": Method("entails.judges.cosine:CosineJudge", _MEASURE),
+    "bleu": Method("entails.judges.bleu:BleuJudge", _MEASURE),
+    "levenshtein": Method("entails.judges.levenshtein:LevenshteinJudge", _MEASURE),
+    "glickman": Method("entails.judges.glickman:GlickmanJudge", (*_MEASURE, "counts")),
+    "corley": Method("entails.judges.corley:CorleyJudge", _MEASURE),
+    "tree-edit": Method("entails.judges.tree_edit:TreeEditJudge", _MEASURE),
+}
+
+
+def given_options(options: Options) -> dict[str, Any]:
+    """Return the options, other than the method, that ask for something: None and False do not."""
+    return {
+        name: value for name, value in options.items() if name != "method" and value is not None and value is not False
+    }
+
+
+def find_method(table: Mapping[str, Method], options: Options) -> Method:
+    """Return the entry of `table` that `options` name. An option that it would ignore is refused."""
     for option in options:
         find_name("option", option, Options.__annotations__)
-    module, _, name = find_name("method", options.get("method", "neural"), table).partition(":")
-    return getattr(import_module(module), name)(options)
+    name = options.get("method", "neural")
+    method = find_name("method", name, table)
+    for option in given_options(options):
+        if option not in method.options:
+            users = ", ".join(other for other, entry in table.items() if option in entry.options)
+            remedy = f"leave it out, or choose from {users}" if users else "leave it out"
+            raise InputError(f"the method {name} does not use --{option.replace('_', '-')}; {remedy}")
+    if not math.isfinite(options.get("threshold") or 0):
+        raise InputError(f"the threshold is {options['threshold']}; give a finite number")
+    if (top := options.get("top")) is not None and top < 1:
+        raise InputError(f"--top is {top}; give a whole number from 1")
+    return method
 
 
-def load_judge(options: Options) -> Judge:
-    """Return the judge that `options` name."""
-    loaded: Judge = load_method(JUDGES, options)
+def load_method(table: Mapping[str, Method], options: Options, *arguments: object) -> Any:
+    """Import the class that `options` name in `table`, and make one."""
+    module, _, name = find_method(table, options).path.partition(":")
+    return getattr(import_module(module), name)(options, *arguments)
+
+
+def load_judge(options: Options, fitted: "Fitted | None" = None) -> Judge:
+    """Return the judge that `options` name. `fitted` takes the place of a model file."""
+    loaded: Judge = load_method(JUDGES, options, *([fitted] if fitted else []))
     return loaded
+
+
+def options_for(method: str, options: Options) -> Options:
+    """Return those of `options` that the judge `method` uses, for a caller that holds the options of several."""
+    used = find_name("method", method, JUDGES).options
+    return cast(Options, {"method": method} | {name: value for name, value in options.items() if name in used})
 
 
 def judge(text: str, hypothesis: str, **options: Unpack[Options]) -> Judgement:

@@ -1,0 +1,41 @@
+"""Write a file so that it is either whole or as it was, and never over an input."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from entails.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
+    path = Path(output)
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "this is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise InputError(f"cannot write {path}: {cause}; name a file in a folder that exists")
+    for source in filter(None, inputs):
+        with suppress(OSError):  # one of the two is not a file
+            if path.samefile(source):
+                raise InputError(f"{path} is also an input, and would be overwritten; name another output")
+
+
+@contextmanager
+def replacing(output: StrPath) -> Iterator[Path]:
+    """Give the block a path to write to, which becomes `output` if the block ends well."""
+    path = Path(output)
+    if path.exists() and not path.is_file():  # a device or a pipe must stay what it is
+        yield path
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {output}: {error.strerror or error}; name another place") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
