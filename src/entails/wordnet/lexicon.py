@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
@@ -59,8 +60,10 @@ class Sense:
 class WordNet:
     """A compiled WordNet. Nothing in it changes, so threads may share it."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, *, is_standard: bool = False) -> None:
         self.arrays = arrays
+        self.is_standard = is_standard
+        """Whether this is the WordNet 3.0 of the cache."""
         self.entry = lru_cache(_REMEMBERED)(self._entry)
         self.lemmas = lru_cache(_REMEMBERED)(self._lemmas)
         self.synset_at = lru_cache(_REMEMBERED)(self._synset_at)
@@ -74,6 +77,10 @@ class WordNet:
     def __len__(self) -> int:
         return len(self.arrays["names"])
 
+    def all_synsets(self) -> Iterator[Synset]:
+        """Yield every synset, in the order of their ids."""
+        return map(self._synset_at, range(len(self)))
+
     def sense_ids(self, word: str, pos: str | None = None) -> list[int]:
         """Return the rows of the senses of `word`, by part of speech, then base form, then frequency."""
         parts = FILES if pos is None else [pos]
@@ -86,6 +93,10 @@ class WordNet:
     def synsets(self, word: str, pos: str | None = None) -> list[Synset]:
         """Return the synsets of a word or phrase in any inflection; empty if WordNet lacks it."""
         return list(dict.fromkeys(sense.synset for sense in self.senses(word, pos)))
+
+    def starts_phrase(self, word: str) -> bool:
+        """Say whether some multiword or hyphenated lemma begins with this word, which is in lower case."""
+        return word in self._phrase_starts
 
     def synset(self, name: str) -> Synset:
         """Return the synset that a name such as `bank.n.01`, or a sense key, stands for."""
@@ -143,6 +154,11 @@ class WordNet:
         return ()
 
     @cached_property
+    def _phrase_starts(self) -> frozenset[str]:
+        entries = b"\n".join(self.arrays["entries"].tolist()).decode()
+        return frozenset(re.findall(r"(?m)^([^_\-'\n]+)[_\-']", entries))
+
+    @cached_property
     def _exceptions(self) -> Exceptions:
         table = defaultdict(list)
         for form, pos, base in (row.decode().split() for row in self.arrays["exceptions"].tolist()):
@@ -166,7 +182,7 @@ class WordNet:
 @cache
 def load_wordnet() -> WordNet:
     """Return WordNet 3.0. It is fetched and compiled once per machine, and opened once per process."""
-    return WordNet(cached_arrays(ENTRY, lambda: _compile(package_folder("wordnet"))))
+    return WordNet(cached_arrays(ENTRY, lambda: _compile(package_folder("wordnet"))), is_standard=True)
 
 
 def nltk_synset(name: str) -> Any:

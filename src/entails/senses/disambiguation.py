@@ -1,0 +1,68 @@
+"""Choose the senses of the words of raw or tagged text."""
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import groupby
+from typing import Unpack
+
+from entails.errors import InputError
+from entails.readers.fields import as_text
+from entails.senses.choices import Choices
+from entails.senses.results import WordSense
+from entails.senses.selection import select
+from entails.senses.settings import COMMON, METHODS, SenseOptions, settle
+from entails.senses.tagging import tag_texts
+from entails.text.document import Document
+from entails.text.tagged import TaggedText
+from entails.wordnet.lexicon import WordNet, load_wordnet
+
+Text = str | Document | TaggedText
+
+FIRST_BATCH, LARGEST_BATCH = 2_000, 32_000
+"""In tokens. Batches double in size, so that the first results come soon and the later ones efficiently."""
+
+
+def disambiguate(text: Text, *, wordnet: WordNet | None = None, **options: Unpack[SenseOptions]) -> list[WordSense]:
+    """Return the sense of each noun, verb, adjective and adverb of a text, or of each target of a tagged one."""
+    return next(disambiguate_texts([text], wordnet=wordnet, **options))
+
+
+def disambiguate_texts(
+    texts: Iterable[Text], *, wordnet: WordNet | None = None, **options: Unpack[SenseOptions]
+) -> Iterator[list[WordSense]]:
+    """Disambiguate each text, in order, as a stream. A text's results do not depend on the others."""
+    if isinstance(texts, str):
+        raise InputError("the texts are one string; give a list of texts, or call disambiguate")
+    settings = settle(options)
+    module, _, name = METHODS[settings["method"]].scorer.partition(":")
+    own = {option: value for option, value in settings.items() if option not in COMMON}
+    for batch in _batches(_tagged(texts)):
+        choices = Choices(wordnet or load_wordnet(), batch)
+        scores = getattr(import_module(f"entails.senses.{module}"), name)(choices, **own)
+        yield from select(choices, scores, backoff=settings["backoff"], seed=settings["seed"], top=settings["top"])
+
+
+def _tagged(texts: Iterable[Text]) -> Iterator[TaggedText]:
+    for is_tagged, run in groupby(texts, lambda text: isinstance(text, TaggedText)):
+        if is_tagged:
+            yield from (text for text in run if isinstance(text, TaggedText))
+        else:
+            yield from tag_texts(map(_raw, run))
+
+
+def _raw(text: Text) -> tuple[str | None, str]:
+    id, body = (text.id, text.text) if isinstance(text, Document) else (None, text)
+    return id, as_text(body, "the text")
+
+
+def _batches(texts: Iterable[TaggedText]) -> Iterator[list[TaggedText]]:
+    batch: list[TaggedText] = []
+    size, limit = 0, FIRST_BATCH
+    for text in texts:
+        batch.append(text)
+        size += sum(map(len, text.sentences)) + 1
+        if size >= limit:
+            yield batch
+            batch, size, limit = [], 0, min(2 * limit, LARGEST_BATCH)
+    if batch:
+        yield batch

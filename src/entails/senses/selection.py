@@ -1,0 +1,71 @@
+"""From the scores of candidates to results: ranking, ties and back-off."""
+
+import zlib
+from functools import lru_cache
+
+import numpy as np
+
+from entails.senses.choices import Choices
+from entails.senses.results import RankedSense, WordSense
+from entails.wordnet.lexicon import WordNet
+from entails.wordnet.ragged import Floats, Ints
+
+_TIE_DECIMALS = 12  # sums of the same weights in another order are the same score
+
+
+def select(choices: Choices, scores: Floats, *, backoff: str, seed: int, top: int) -> list[list[WordSense]]:
+    """Return the results for each text."""
+    scores = scores.round(_TIE_DECIMALS)
+    draws = _draws(choices, seed) if backoff == "random" else np.arange(len(scores), dtype=np.float64)
+    winners, ties = _winners(choices, scores, draws)
+    if backoff == "none":
+        winners[ties] = -1
+    rankings = _rankings(choices, scores, draws, top) if top else [()] * len(winners)
+    senses, best = np.append(choices.senses, -1)[winners], np.append(scores, 0)[winners]
+    columns = (column.tolist() for column in (choices.sources, senses, best, ties))
+    results: list[list[WordSense]] = [[] for _ in choices.texts]
+    for token, ranking, source, sense, score, tied in zip(choices.words, rankings, *columns, strict=True):
+        if sense < 0:
+            lemma, pos, key, synset, gloss, score = token.lemma, token.pos, None, None, None, None
+        else:
+            lemma, pos, key, synset, gloss = _describe(choices.wordnet, sense)
+        place = token.id, choices.texts[source].id, token.word, token.start, token.end
+        results[source].append(WordSense(*place, lemma, pos, key, synset, gloss, score, tied, ranking))
+    return results
+
+
+def _winners(choices: Choices, scores: Floats, draws: Floats) -> tuple[Ints, np.typing.NDArray[np.bool_]]:
+    """Return each target's best candidate, or -1, and whether it tied. Of those that tie, the least draw wins."""
+    count, owners = len(choices.targets), choices.owners
+    best, least = np.full(count, -np.inf), np.full(count, np.inf)
+    np.maximum.at(best, owners, scores)
+    leaders = np.flatnonzero(scores == best[owners])
+    np.minimum.at(least, owners[leaders], draws[leaders])
+    chosen = leaders[draws[leaders] == least[owners[leaders]]]
+    winners = np.full(count, -1)
+    winners[owners[chosen]] = chosen
+    return winners, np.bincount(owners[leaders], minlength=count) > 1
+
+
+def _draws(choices: Choices, seed: int) -> Floats:
+    """Each text has its own generator, so that its results do not depend on the texts around it."""
+    sizes = np.bincount(choices.sources[choices.owners], minlength=len(choices.texts))
+    seeds = ([seed, zlib.crc32(text.text.encode(errors="replace"))] for text in choices.texts)
+    return np.concatenate([np.random.default_rng(own).random(size) for own, size in zip(seeds, sizes, strict=True)])
+
+
+def _rankings(choices: Choices, scores: Floats, draws: Floats, top: int) -> list[tuple[RankedSense, ...]]:
+    order = np.lexsort((draws, -scores, choices.owners))
+    senses, values = choices.senses[order].tolist(), scores[order].tolist()
+    return [
+        tuple(
+            RankedSense(*_describe(choices.wordnet, senses[n])[2:], values[n]) for n in choices.candidates(target)[:top]
+        )
+        for target in range(len(choices.targets))
+    ]
+
+
+@lru_cache(1 << 17)
+def _describe(wordnet: WordNet, row: int) -> tuple[str, str, str, str, str]:
+    sense = wordnet.sense_at(row)
+    return sense.lemma, sense.synset.pos, sense.key, sense.synset.name, sense.synset.gloss
