@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from html.entities import html5
 from typing import TYPE_CHECKING
 
 from entails.errors import InputError
@@ -36,6 +37,8 @@ def parse_sense_corpus(data: bytes, name: str) -> list[TaggedText]:
     """Return the texts of a corpus in any of the three formats."""
     if re.match(rb"\s*<contextfile concordance=\w", data):
         data = _from_sgml(decode(data, name)).encode()
+    if b"<lexelt" in data:
+        data = re.sub(rb"&(\w+);", _standard_entity, data)
     root = parse_xml(data, name)
     if local_name(root) == "contextfile":
         texts = [_semcor(context, name) for context in root.iter("{*}context")]
@@ -145,6 +148,13 @@ def _required(element: "Element", attribute: str, name: str) -> str:
     if not (value := element.get(attribute, "").strip()):
         raise InputError(f"{place(name, line_of(element))}: the <{local_name(element)}> has no {attribute}; add one")
     return value
+
+
+def _standard_entity(match: re.Match[bytes]) -> bytes:
+    """Senseval's samples use the British National Corpus's own entities, which are quotes and rare symbols."""
+    if f"{match[1].decode()};" in html5:
+        return match[0]
+    return b"&quot;" if match[1] in (b"bquo", b"equo") else b" "
 
 
 def _from_sgml(text: str) -> str:

@@ -63,7 +63,7 @@ def _tokens(sentence: "Span", offset: int, wordnet: WordNet) -> Iterator[Token]:
             pos = "v"  # "be" and "have" as main verbs
         start = offset + word.idx
         token = Token(word.text, (word.lemma_ or word.text).lower(), pos, start, start + len(word), pos is not None)
-        spans = (doc[place:end] for end in range(min(place + LONGEST_LEMMA, sentence.end), place + 1, -1))
+        spans = (doc[word.i : end] for end in range(min(place + LONGEST_LEMMA, sentence.end), place + 1, -1))
         place += 1
         if word.is_space:
             continue
