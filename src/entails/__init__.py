@@ -3,8 +3,9 @@
 The names here are imported when they are first used, so that `import entails` is instant.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from entails.lazy import lazy_names
 
 if TYPE_CHECKING:
     from entails.corpus.batch import check, check_cases
@@ -13,17 +14,23 @@ if TYPE_CHECKING:
     from entails.errors import EntailsError
     from entails.judges import Judgement, judge, judge_pairs
     from entails.readers.records import BadCase, Case, Claim, Pair
+    from entails.senses.disambiguation import disambiguate, disambiguate_texts
+    from entails.senses.results import WordSense
     from entails.text.document import Document
+    from entails.wordnet import Similarity, load_wordnet, similarities, similarity, similarity_matrix
 
-_MODULES = (
-    "entails.errors",
-    "entails.text.document",
-    "entails.corpus.results",
-    "entails.readers.records",
-    "entails.judges",
-    "entails.corpus.corpus",
-    "entails.corpus.batch",
-)
+_MODULES = {
+    "entails.errors": ("EntailsError",),
+    "entails.text.document": ("Document",),
+    "entails.readers.records": ("BadCase", "Case", "Claim", "Pair"),
+    "entails.wordnet": ("Similarity", "load_wordnet", "similarities", "similarity", "similarity_matrix"),
+    "entails.senses.results": ("WordSense",),
+    "entails.senses.disambiguation": ("disambiguate", "disambiguate_texts"),
+    "entails.judges": ("Judgement", "judge", "judge_pairs"),
+    "entails.corpus.results": ("Evidence", "Novelty", "Result"),
+    "entails.corpus.corpus": ("Corpus",),
+    "entails.corpus.batch": ("check", "check_cases"),
+}
 
 __all__ = [
     "BadCase",
@@ -37,17 +44,23 @@ __all__ = [
     "Novelty",
     "Pair",
     "Result",
+    "Similarity",
+    "WordSense",
     "check",
     "check_cases",
+    "disambiguate",
+    "disambiguate_texts",
     "judge",
     "judge_pairs",
+    "load_wordnet",
+    "similarities",
+    "similarity",
+    "similarity_matrix",
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'entails' has no attribute {name!r}")
-    return next(getattr(module, name) for module in map(import_module, _MODULES) if hasattr(module, name))
+if not TYPE_CHECKING:
+    __getattr__ = lazy_names(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from entails.cli import check, novel, pair
+from entails.cli import check, evaluate, novel, pair, senses, setup, similarity
 from entails.cli.streams import OutputClosed, note, use_utf8, write
 from entails.errors import EntailsError
 
@@ -23,6 +23,10 @@ app = typer.Typer(
 app.command()(check.check)
 app.command(cls=novel.KnownCommand)(novel.novel)
 app.command()(pair.pair)
+app.command()(senses.senses)
+app.command()(similarity.similarity)
+app.add_typer(evaluate.app, name="eval")
+app.command()(setup.setup)
 
 
 @app.callback(invoke_without_command=True)

@@ -59,10 +59,11 @@ def open_counts(detail: str | None = None) -> LocalCounts:
     The index is built once and kept in the cache.
     """
     if detail and (path := Path(detail).expanduser()).exists():
-        from entails.readers import read_sources
+        from entails.readers import read_sources, source_files
+        from entails.readers.documents import warn_unreadable
 
-        files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in _files(path)]
-        return _open(files, lambda: (document.text for document in read_sources([path])))
+        files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in source_files(path)]
+        return _open(files, lambda: (document.text for document in read_sources(path, on_unreadable=warn_unreadable)))
     names = sorted(set(detail.split(",")) if detail else PLAIN_CORPORA)
     for name in names:
         find_name("folder or corpus", name, PLAIN_CORPORA)
@@ -79,10 +80,6 @@ def passages(text: str) -> Iterator[str]:
             words = []
     if words:
         yield " ".join(words)
-
-
-def _files(path: Path) -> list[Path]:
-    return sorted(filter(Path.is_file, [path, *path.rglob("*")]))
 
 
 def _open(identity: object, texts: Callable[[], Iterable[str]]) -> LocalCounts:

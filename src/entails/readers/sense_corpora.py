@@ -1,15 +1,19 @@
 """Corpora for word sense disambiguation: Raganato's XML, Senseval's lexical-sample XML, SemCor, and key files."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html.entities import html5
 from typing import TYPE_CHECKING
 
 from entails.errors import InputError
 from entails.readers.decoding import decode
-from entails.readers.files import StrPath, open_input, place
+from entails.readers.documents import OnUnreadable, read_file
+from entails.readers.files import STDIN, StrPath, open_input, place
+from entails.readers.language import require_english
 from entails.readers.safe_xml import element_text, line_of, local_name, parse_xml
+from entails.text.document import Document
 from entails.text.tagged import PENN_TAGS, UNIVERSAL_TAGS, TaggedText, Token
 
 if TYPE_CHECKING:
@@ -22,9 +26,15 @@ _SAMPLE_ITEM = re.compile(r"(.+)[.-]([nvar])")
 _HEAD = "\ufdd0"  # a noncharacter, which marks the target in a context's text
 
 
-def is_sense_corpus(head: bytes) -> bool:
-    """Say whether a file that starts with these bytes is in one of the three formats."""
-    return bool(_OPENING.match(head[:4096].replace(b"\0", b"").decode("ascii", "ignore")))
+def read_sense_input(path: StrPath, *, on_unreadable: OnUnreadable) -> Sequence[TaggedText | Document]:
+    """Return the texts of a corpus file, or else the documents of any file that can be a source."""
+    with open_input(path) as file:
+        if _OPENING.match(file.head[:4096].replace(b"\0", b"").decode("ascii", "ignore")) or file.format() == "xml":
+            return parse_sense_corpus(file.read(), file.name)
+        if os.fspath(path) == STDIN:  # it cannot be opened again
+            require_english(text := decode(file.read(), file.name), file.name)
+            return [Document(file.name, text)]
+    return read_file(path, on_unreadable=on_unreadable)
 
 
 def read_sense_corpus(path: StrPath) -> list[TaggedText]:
@@ -57,14 +67,14 @@ def parse_sense_corpus(data: bytes, name: str) -> list[TaggedText]:
     return texts
 
 
-def read_keys(path: StrPath) -> dict[str, tuple[str, ...]]:
+def read_keys(path: StrPath) -> dict[str | None, tuple[str, ...]]:
     """Return the sense keys of each id, from lines of `ID KEY...` or Senseval's `ITEM ID KEY...`.
 
     Senseval's marks for a proper noun and for no fitting sense, `P` and `U`, are not keys.
     """
     with open_input(path) as file:
         lines = decode(file.read(), file.name).splitlines()
-    keys: dict[str, tuple[str, ...]] = {}
+    keys: dict[str | None, tuple[str, ...]] = {}
     for number, fields in enumerate(map(str.split, lines), 1):
         names = [field for field in fields if "%" not in field and field not in ("P", "U")]
         if fields and (not 1 <= len(names) <= 2 or names != fields[: len(names)] or names == fields):

@@ -1,12 +1,21 @@
 """The table of output formats. Each imports its code when it is used, so that `--help` stays quick."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
 from typing import Any, Literal
 
-Kind = Literal["claims", "cases", "checklist", "novelty", "pair", "pairs"]
+Kind = Literal[
+    "claims", "cases", "checklist", "novelty", "pair", "pairs", "senses", "sense_keys", "similarity", "similarities"
+]
 """What a stream of results holds: the layout that a report gives it follows from this."""
 
 Writer = Callable[[Kind, Iterable[Any]], Iterator[str]]
+
+# These kinds come by the million, so their modules write whole blocks of lines.
+_OWN_WRITERS = {
+    **dict.fromkeys(("senses", "sense_keys"), "entails.reports.senses"),
+    **dict.fromkeys(("similarity", "similarities"), "entails.reports.similarity"),
+}
 
 
 def _text(kind: Kind, results: Iterable[Any]) -> Iterator[str]:
@@ -28,4 +37,16 @@ def _csv(kind: Kind, results: Iterable[Any]) -> Iterator[str]:
     return LAYOUTS[kind](results)
 
 
-FORMATS: Mapping[str, Writer] = {"text": _text, "jsonl": _jsonl, "csv": _csv}
+def _writer(name: str, shared: Writer) -> Writer:
+    def write(kind: Kind, results: Iterable[Any]) -> Iterator[str]:
+        if kind not in _OWN_WRITERS:
+            return shared(kind, results)
+        lines: Iterator[str] = import_module(_OWN_WRITERS[kind]).WRITERS[kind, name](results)
+        return lines
+
+    return write
+
+
+FORMATS: Mapping[str, Writer] = {
+    name: _writer(name, shared) for name, shared in (("text", _text), ("jsonl", _jsonl), ("csv", _csv))
+}

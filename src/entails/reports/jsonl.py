@@ -30,5 +30,9 @@ def to_json(value: Any) -> Any:
 def json_lines(results: Iterable[object]) -> Iterator[str]:
     """Yield a line for each result. Characters that a terminal would obey are escaped, so nothing is lost."""
     for result in results:
-        line = json.dumps(to_json(result), ensure_ascii=False)
-        yield UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+        yield json_text(to_json(result)) + "\n"
+
+
+def json_text(value: object) -> str:
+    """Return plain data as JSON on one line."""
+    return UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))

@@ -30,6 +30,12 @@ def package_folder(name: str) -> Path:
     return cached(_entry(package), lambda empty: _download(package, empty))
 
 
+def fetch_all() -> None:
+    """Make sure that every package of the manifest is on this machine."""
+    for name in PACKAGES:
+        package_folder(name)
+
+
 def is_present(package: Package) -> bool:
     """Say whether the package can be had without the network."""
     return (cache_root() / _entry(package)).is_dir() or installed_copy(package) is not None

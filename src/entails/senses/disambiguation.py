@@ -51,8 +51,12 @@ def _tagged(texts: Iterable[Text]) -> Iterator[TaggedText]:
 
 
 def _raw(text: Text) -> tuple[str | None, str]:
-    id, body = (text.id, text.text) if isinstance(text, Document) else (None, text)
-    return id, as_text(body, "the text")
+    if not isinstance(text, Document):
+        return None, as_text(text, "the text")
+    shown = list(as_text(text.text, "the text"))
+    for start, end in text.hidden:  # markup is blanked, which keeps every offset
+        shown[start:end] = " " * (end - start)
+    return text.id, "".join(shown)
 
 
 def _batches(texts: Iterable[TaggedText]) -> Iterator[list[TaggedText]]:

@@ -1,14 +1,16 @@
 """The similarity of words, synsets and senses: one pair, many pairs or a whole matrix."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 
 from entails.batching import chunks
-from entails.errors import InputError
+from entails.errors import InputError, find_name
+from entails.wordnet.database import FILES
 from entails.wordnet.lexicon import SENSE_KEY, SYNSET_NAME, Synset, WordNet, load_wordnet
 from entails.wordnet.measures import MEASURES, synset_scores
 from entails.wordnet.morphology import spelling
@@ -19,6 +21,16 @@ Term = str | Synset
 """A word or phrase, a synset, a synset's name or a sense key."""
 
 TERMS_AT_ONCE = 1 << 15  # pairs of words multiply into pairs of synsets, so this bounds the memory
+_MANY_TERMS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarityColumns:
+    """Many pairs: `scores[measure][n]` is for `a[n]` and `b[n]`, and is NaN where there is none."""
+
+    a: Sequence[str]
+    b: Sequence[str]
+    scores: dict[str, Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +48,7 @@ class Comparer:
     def __init__(self, wordnet: WordNet | None = None, *, ic: str = "counts", pos: str | None = None) -> None:
         self.wordnet = wordnet or load_wordnet()
         self.taxonomy = Taxonomy(self.wordnet, ic)
-        self._pos = pos
+        self._pos = pos and find_name("part of speech", pos, {part: part for part in FILES})
         self.synset_ids = lru_cache(1 << 18)(self._synset_ids)
 
     def pairs(
@@ -45,24 +57,35 @@ class Comparer:
         """Return each measure's scores for `a[n]` and `b[n]`, with NaN where there is none."""
         if len(a) != len(b):
             raise InputError(f"there are {len(a)} first terms and {len(b)} second terms; give as many of each")
-        terms, rows = _numbered([*a, *b])
-        return self._scores(terms, rows[: len(a)], rows[len(a) :], list(measures), scaled)
+        rows = np.arange(len(a))
+        return self._scores([*a, *b], rows, rows + len(a), list(measures), scaled)
 
     def matrices(
         self, a: Sequence[Term], b: Sequence[Term], *, measures: Iterable[str] = MEASURES, scaled: bool = False
     ) -> dict[str, Floats]:
         """Return each measure's matrix, with a row for each of `a` and a column for each of `b`."""
-        terms, rows = _numbered([*a, *b])
-        left, right = np.repeat(rows[: len(a)], len(b)), np.tile(rows[len(a) :], len(a))
-        scores = self._scores(terms, left, right, list(measures), scaled)
+        left, right = np.repeat(np.arange(len(a)), len(b)), np.tile(np.arange(len(b)) + len(a), len(a))
+        scores = self._scores([*a, *b], left, right, list(measures), scaled)
         return {name: values.reshape(len(a), len(b)) for name, values in scores.items()}
 
-    def _scores(self, terms: list[Term], left: Ints, right: Ints, names: list[str], scaled: bool) -> dict[str, Floats]:
-        found = list(map(self.synset_ids, terms))
-        synsets = np.fromiter(chain.from_iterable(found), np.intp)
-        if len(synsets) == len(found) and all(found):
+    def resolve(self, terms: Sequence[Term]) -> tuple[Ints, Ints]:
+        """Return the ids of the synsets of all the terms, and the bounds of each term's."""
+        known: Mapping[Any, int] = self.wordnet.ids_by_name if len(terms) > _MANY_TERMS else {}
+        named = np.fromiter(map(known.get, terms, repeat(-1)), np.intp, len(terms))
+        others = np.flatnonzero(named < 0)
+        found = [self.synset_ids(terms[n]) for n in others.tolist()]
+        sizes = np.ones(len(terms), np.intp)
+        sizes[others] = list(map(len, found))
+        synsets = np.repeat(named, sizes)
+        synsets[synsets < 0] = list(chain.from_iterable(found))
+        return synsets, bounds_of(sizes)
+
+    def _scores(
+        self, terms: Sequence[Term], left: Ints, right: Ints, names: list[str], scaled: bool
+    ) -> dict[str, Floats]:
+        synsets, bounds = self.resolve(terms)
+        if (np.diff(bounds) == 1).all():
             return synset_scores(self.taxonomy, synsets[left], synsets[right], measures=names, scaled=scaled)
-        bounds = bounds_of(map(len, found))
         best = {name: np.full(len(left), np.nan) for name in names}
         pos = self.wordnet.arrays["pos"].view(np.uint8)[synsets]
         for start in range(0, len(left), TERMS_AT_ONCE):
@@ -125,13 +148,6 @@ def similarity_matrix(
 ) -> Floats:
     """Return the score of each of `a` with each of `b`, or with each of `a`. It is NaN where there is none."""
     return load_comparer(ic, pos).matrices(a, a if b is None else b, measures=[measure], scaled=scaled)[measure]
-
-
-def _numbered(terms: list[Term]) -> tuple[list[Term], Ints]:
-    """Return the distinct terms, and each term's place among them."""
-    places: dict[Term, int] = {}
-    firsts = np.fromiter(map(places.setdefault, terms, range(len(terms))), np.intp, len(terms))
-    return list(places), (np.cumsum(firsts == np.arange(len(terms))) - 1)[firsts]
 
 
 def _name(term: Term) -> str:

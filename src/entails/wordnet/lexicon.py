@@ -154,6 +154,11 @@ class WordNet:
         return ()
 
     @cached_property
+    def ids_by_name(self) -> dict[str, int]:
+        """The row of each synset, by its own name. Worth making for thousands of look-ups."""
+        return dict(zip(b" ".join(self.arrays["names"].tolist()).decode().split(), range(len(self)), strict=True))
+
+    @cached_property
     def _phrase_starts(self) -> frozenset[str]:
         entries = b"\n".join(self.arrays["entries"].tolist()).decode()
         return frozenset(re.findall(r"(?m)^([^_\-'\n]+)[_\-']", entries))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from entails.errors import find_name
+from entails.wordnet.names import MEASURE_NAMES
 from entails.wordnet.ragged import Floats, Ints
 from entails.wordnet.taxonomy import Meetings, Taxonomy
 
@@ -69,15 +70,9 @@ def pirro_seco(pairs: Meetings, scaled: bool) -> Floats:
     return (raw + 2) / 3 if scaled else raw
 
 
-MEASURES: Mapping[str, Callable[[Meetings, bool], Floats]] = {
-    "path": path,
-    "lch": lch,
-    "wup": wup,
-    "res": res,
-    "lin": lin,
-    "jcn": jcn,
-    "pirro-seco": pirro_seco,
-}
+MEASURES: Mapping[str, Callable[[Meetings, bool], Floats]] = dict(
+    zip(MEASURE_NAMES, (path, lch, wup, res, lin, jcn, pirro_seco), strict=True)
+)
 
 
 def synset_scores(
