@@ -9,8 +9,8 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
 
+from entails.batching import chunks
 from entails.errors import InputError
 from entails.senses.results import RankedSense, WordSense
 from entails.senses.settings import SenseOptions, settle
@@ -34,7 +34,7 @@ class SenseComponent:
         from entails.senses.disambiguation import disambiguate_texts
         from entails.senses.tagging import from_spacy
 
-        for batch in minibatch(docs, batch_size):
+        for batch in chunks(docs, first=batch_size, largest=batch_size):
             if any(len(doc) and not doc.has_annotation("POS") for doc in batch):
                 raise InputError("entails_senses needs parts of speech; add it after a tagger, as in en_core_web_sm")
             for doc, words in zip(batch, disambiguate_texts(map(from_spacy, batch), **self.options), strict=True):
@@ -42,7 +42,7 @@ class SenseComponent:
                 doc.user_data[_STORE] = [astuple(word) for word in words]
                 for row, word in enumerate(words):
                     for token in doc.char_span(word.start, word.end, alignment_mode="expand"):
-                        doc.user_data[_STORE, token.idx] = row
+                        doc.user_data[f"{_STORE}/{token.idx}"] = row
                 yield doc
 
 
@@ -73,7 +73,7 @@ def _senses(doc: Doc) -> list[WordSense]:
 
 
 def _sense(token: Token) -> WordSense | None:
-    row = token.doc.user_data.get((_STORE, token.idx))
+    row = token.doc.user_data.get(f"{_STORE}/{token.idx}")
     return None if row is None else _restore(token.doc.user_data[_STORE][row])
 
 

@@ -46,13 +46,13 @@ METHODS = {
     "first-sense": Method("baselines:first_sense"),
     "random": Method("baselines:indifferent", {"backoff": "random"}),
 }
-COMMON = {"method": "neural", "backoff": "first-sense", "seed": 0, "top": 0}
+COMMON: dict[str, Any] = {"method": "neural", "backoff": "first-sense", "seed": 0, "top": 0}
 
 
 def settle(options: SenseOptions) -> dict[str, Any]:
     """Return every setting that the method will run with, having checked them."""
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    name = given.get("method", COMMON["method"])
+    name: str = given.get("method", COMMON["method"])
     settings = COMMON | find_name("method", name, METHODS).defaults
     for option in given.keys() - settings.keys():
         find_name("option", option, SenseOptions.__annotations__)

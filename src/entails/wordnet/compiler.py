@@ -12,7 +12,9 @@ from entails.resources import progress
 from entails.resources.arrays import Arrays
 from entails.wordnet import database
 from entails.wordnet.database import RELATIONS, Address, Record
+from entails.wordnet.lexicon import WordNet
 from entails.wordnet.ragged import bounds_of
+from entails.wordnet.taxonomy import Meetings, Taxonomy
 from entails.wordnet.unfolding import unfold
 
 _TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
@@ -32,7 +34,22 @@ def compile_wordnet(folder: Path) -> Arrays:
         parents = [
             [ids[target] for relation, target in record.pointers if relation.endswith("hypernym")] for record in records
         ]
-        return arrays | unfold(parents, [record.address[0] for record in records], arrays["names"])
+        arrays |= unfold(parents, [record.address[0] for record in records], arrays["names"])
+        return arrays | {"wup_links": _links_to_ancestors(arrays)}
+
+
+def _links_to_ancestors(arrays: Arrays) -> NDArray[np.uint8]:
+    """Cell (node, depth) is the shortest distance, by any route, from the node to its ancestor at that depth."""
+    synsets, depths, above = arrays["node_synsets"], arrays["node_depths"], arrays["least_parents"][0]
+    table = np.zeros((len(synsets), depths.max() + 1), np.uint8)
+    table[:, 0] = depths
+    taxonomy = Taxonomy(WordNet(arrays))
+    nodes = ancestors = np.flatnonzero(depths > 1)
+    while len(nodes):
+        ancestors = above[ancestors]
+        table[nodes, depths[ancestors]] = Meetings(taxonomy, synsets[nodes], synsets[ancestors]).links
+        nodes, ancestors = nodes[depths[ancestors] > 1], ancestors[depths[ancestors] > 1]
+    return table
 
 
 def _synsets(records: Sequence[Record], ids: Mapping[Address, int]) -> dict[str, NDArray[Any]]:
@@ -42,6 +59,7 @@ def _synsets(records: Sequence[Record], ids: Mapping[Address, int]) -> dict[str,
     texts = [f"{' '.join(word for word, _ in record.words)}|{record.gloss}".encode() for record in records]
     return {
         "pos": _strings(record.address[0] for record in records),
+        "offsets": np.array([record.address[1] for record in records], np.int32),
         "lexfiles": np.array([record.lexfile for record in records], np.uint8),
         "texts": np.frombuffer(b"".join(texts), np.uint8),
         "text_bounds": bounds_of(map(len, texts)),

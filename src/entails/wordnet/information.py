@@ -1,6 +1,7 @@
 """Information content: how specific each synset is. An array has one value for each synset."""
 
 import re
+from bisect import bisect
 from pathlib import Path
 
 import numpy as np
@@ -54,13 +55,30 @@ def from_file(wordnet: WordNet, path: Path) -> Floats:
             raise InputError(f"{path}, line {number}: not a count such as '1740n 128767'; give an ic-*.dat file")
     values = np.full(len(wordnet), np.inf)
     for pos, counts in rows.items():
-        # Builds of WordNet 3.0 differ in their offsets, but not in the order of their synsets.
-        synsets = wordnet.arrays["pos"] == pos.encode()
-        if len(counts) != synsets.sum() or not totals[pos]:
-            raise InputError(f"{path}: the counts do not cover WordNet 3.0's nouns, verbs and roots; give a whole file")
+        synsets = np.flatnonzero(wordnet.arrays["pos"] == pos.encode())
+        offsets = sorted(counts)
+        places = _align(offsets, wordnet.arrays["offsets"][synsets].tolist())
+        if places is None or not totals[pos]:
+            raise InputError(f"{path}: these are not counts of WordNet 3.0's nouns, verbs and roots; give such a file")
         with np.errstate(divide="ignore"):
-            values[synsets] = np.log(totals[pos] / np.array([counts[offset] for offset in sorted(counts)]))
+            values[synsets[places]] = np.log(totals[pos] / np.array([counts[offset] for offset in offsets]))
     return values
+
+
+def _align(theirs: list[int], ours: list[int]) -> list[int] | None:
+    """Return the place of each of a file's offsets among ours, or None if they are another WordNet's.
+
+    Debian's build corrects a few lines, and each correction shifts all the offsets after it by some bytes.
+    """
+    places = {offset: place for place, offset in enumerate(ours)}
+    found, shift, shifts = [], 0, 0
+    for offset in theirs:
+        if offset + shift not in places:
+            after = bisect(ours, offset + shift)
+            shift = min(ours[max(after - 1, 0) : after + 1], key=lambda own: abs(own - offset - shift)) - offset
+            shifts += 1
+        found.append(places[offset + shift])
+    return found if shifts <= len(theirs) // 100 + 1 and len(set(found)) == len(found) else None
 
 
 def _with_descendants(wordnet: WordNet, own: Floats) -> Floats:

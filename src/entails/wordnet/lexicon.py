@@ -15,7 +15,7 @@ from entails.resources.packages import package_folder
 from entails.wordnet.database import FILES, RELATIONS
 from entails.wordnet.morphology import Exceptions, possible_bases, respellings, spelling
 
-ENTRY = "wordnet/3.0-1"  # raise the last number when the arrays change, so that older ones are not picked up
+ENTRY = "wordnet/3.0-3"  # raise the last number when the arrays change, so that older ones are not picked up
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 SENSE_KEY = re.compile(r"(.+)%([1-5]):.*")
 

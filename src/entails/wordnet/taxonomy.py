@@ -77,11 +77,11 @@ class Meetings:
         return best
 
     def wu_palmer_subsumer(self) -> tuple[Ints, Ints]:
-        """Return the depth in nodes of the subsumer, and the links up to it from both synsets together."""
-        ranks, levels, depths = (self._arrays[f"wup_{name}"] for name in ("ranks", "levels", "depths"))
-        nodes = self._nodes
-        shortness = _LEVELS - 1 - (self._depths - 2 * levels[nodes])
-        best = self._greatest((ranks[nodes] * _LEVELS + depths[nodes]) * _LEVELS + shortness)
+        """Return the depth in nodes of the subsumer, and the links to it from both synsets together."""
+        ranks, levels, depths = (self._arrays[f"wup_{name}"][self._nodes] for name in ("ranks", "levels", "depths"))
+        table = self._arrays["wup_links"]
+        links = table.take(self._left * table.shape[1] + levels) + table.take(self._right * table.shape[1] + levels)
+        best = self._greatest((ranks * _LEVELS + depths) * _LEVELS + (_LEVELS - 1 - links))
         return best // _LEVELS % _LEVELS, _LEVELS - 1 - best % _LEVELS
 
     @cached_property
