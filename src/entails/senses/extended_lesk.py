@@ -25,12 +25,11 @@ def score(choices: Choices, *, window: int) -> Floats:
     """
     wordnet, scores = choices.wordnet, np.zeros(len(choices.senses))
     for target, place in zip(*(column.tolist() for column in content_words(choices, window)), strict=True):
-        if len(candidates := choices.candidates(target)) > 1:
-            token = choices.tokens[place]
-            weights = _word_runs(wordnet, token.lemma, token.pos)
-            for candidate in candidates:
-                shared = _extended_runs(wordnet, choices.synsets.item(candidate)).intersection(weights)
-                scores[candidate] += sum(weights[run] for run in shared)
+        token = choices.tokens[place]
+        weights = _word_runs(wordnet, token.lemma, token.pos)
+        for candidate in choices.candidates(target):
+            shared = weights.keys() & _extended_runs(wordnet, choices.synsets.item(candidate))
+            scores[candidate] += sum(weights[run] for run in shared)
     return scores
 
 

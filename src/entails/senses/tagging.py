@@ -80,7 +80,7 @@ def _tokens(sentence: "Span", offset: int, wordnet: WordNet) -> Iterator[Token]:
 def _multiword(span: "Span", wordnet: WordNet) -> tuple[str, str] | None:
     """Return the lemma and part of speech of a run of tokens that is one entry of WordNet, and is used as one."""
     first, last = span[0], span[-1]
-    if last.is_space:
+    if not any(map(str.isalnum, last.text)):
         return None
     if first.pos_ == "VERB" and (lemmas := wordnet.lemmas(f"{first.lemma_}{first.whitespace_}{span[1:].text}", "v")):
         # "went to the bank" is not WordNet's "go to", which is to attend, but "gave up" is its "give up".
