@@ -10,8 +10,10 @@ from entails.errors import InputError
 StrPath = str | os.PathLike[str]
 
 
-def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:
     """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
+    if output is None:
+        return
     path = Path(output)
     if path.is_dir() or not path.parent.is_dir():
         cause = "this is a folder" if path.is_dir() else f"there is no folder {path.parent}"

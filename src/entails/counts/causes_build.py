@@ -1,0 +1,74 @@
+"""Create a cause-effect database, or add to one."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from entails.counts.causes_schema import TABLES, connect, sqlite_errors
+from entails.readers.files import StrPath
+from entails.resources import progress
+from entails.saving import replacing
+from entails.text.because import causal_pairs
+from entails.text.words import stems
+
+_ADD_PAIR = "INSERT OR IGNORE INTO pairs (cause, effect, source, digest) VALUES (?, ?, ?, ?)"
+_ADD_COUNT = "INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET pairs = pairs + 1"
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    """How many pairs a build added, how many it passed over as already there, and how many there are now."""
+
+    added: int
+    repeated: int
+    total: int
+
+
+def build_causes(database: StrPath, texts: Iterable[tuple[str, Iterable[str]]]) -> Built:
+    """Add the "because" sentences of (name, pieces of text) to `database`, all or nothing.
+
+    A pair is stored once, so that reading a text again does not change the counts.
+    """
+    found = added = 0
+    with _transaction(Path(database)) as connection, progress.task("Reading texts", unit="bytes") as advance:
+        for source, pieces in texts:
+            for cause, effect in causal_pairs(_counted(pieces, advance)):
+                found += 1
+                added += _add(connection, cause, effect, source)
+        return Built(added, found - added, connection.execute("SELECT count(*) FROM pairs").fetchone()[0])
+
+
+def _add(connection: sqlite3.Connection, cause: str, effect: str, source: str) -> bool:
+    digest = hashlib.blake2b(f"{cause}\n{effect}".lower().encode(), digest_size=12).digest()
+    cursor = connection.execute(_ADD_PAIR, (cause, effect, source, digest))
+    if not cursor.rowcount:
+        return False
+    words = [(stem, side) for side, text in enumerate((cause, effect)) for stem in dict.fromkeys(stems(text))]
+    connection.executemany("INSERT INTO occurrences VALUES (?, ?, ?)", [(*word, cursor.lastrowid) for word in words])
+    connection.executemany(_ADD_COUNT, words)
+    return True
+
+
+@contextmanager
+def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """A new database gets its name only when it is complete."""
+    with sqlite_errors(path):
+        if path.exists():
+            with closing(connect(path)) as connection, connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+            return
+        with replacing(path) as partial, closing(sqlite3.connect(partial)) as connection, connection:
+            connection.execute("BEGIN")
+            for statement in TABLES:
+                connection.execute(statement)
+            yield connection
+
+
+def _counted(pieces: Iterable[str], advance: Callable[[int], None]) -> Iterator[str]:
+    for piece in pieces:
+        advance(len(piece))
+        yield piece
