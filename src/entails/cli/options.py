@@ -57,7 +57,7 @@ def _method_options(
     ] = None,
     causes: Causes = None,
     counts: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="For glickman: other hit counts, as for `entails senses`.")
+        str | None, typer.Option(metavar="SOURCE", help="For glickman and corley: hit counts, as for `entails senses`.")
     ] = None,
     one_sense: Annotated[
         bool, typer.Option("--one-sense", help="For sagan: one sense for each word across text and hypothesis.")

@@ -24,7 +24,8 @@ def pair(
     """Judge whether a text entails a hypothesis.
 
     Taking TEXT to be true, HYPOTHESIS follows (entailment), is false (contradiction) or is left open (neutral).
-    A TEXT, HYPOTHESIS or FILE of - is standard input.
+    Methods other than neural say only entailment or no_entailment. A TEXT, HYPOTHESIS or FILE of - is standard
+    input.
     """
     if batch is not None and text is not None:
         raise InputError("--batch cannot be used with TEXT and HYPOTHESIS; give one or the other")

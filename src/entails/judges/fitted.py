@@ -48,7 +48,7 @@ def read_fitted(path: StrPath) -> Fitted:
     """Read a file written by `Fitted.save`."""
     with open_input(path) as file:
         try:
-            data = json.loads(file.read())
+            data = json.loads(file.read(), parse_constant=int)  # int refuses NaN and Infinity
         except (ValueError, RecursionError):
             data = None
     if not isinstance(data, dict) or data.get("format") != FORMAT:

@@ -34,7 +34,7 @@ JUDGES = {
     "bleu": Method("entails.judges.bleu:BleuJudge", _MEASURE),
     "levenshtein": Method("entails.judges.levenshtein:LevenshteinJudge", _MEASURE),
     "glickman": Method("entails.judges.glickman:GlickmanJudge", (*_MEASURE, "counts")),
-    "corley": Method("entails.judges.corley:CorleyJudge", _MEASURE),
+    "corley": Method("entails.judges.corley:CorleyJudge", (*_MEASURE, "counts")),
     "tree-edit": Method("entails.judges.tree_edit:TreeEditJudge", _MEASURE),
 }
 
