@@ -1,0 +1,51 @@
+"""Where a command's records go: standard output, or the file that `--output` names."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from entails.cli.streams import write
+from entails.errors import InputError
+from entails.readers.records import Pair
+from entails.saving import replacing
+
+Output = Annotated[str | None, typer.Option(metavar="FILE", help="Write to this file, not to standard output.")]
+_PairFormats = Literal["text", "jsonl", "csv", "xml"]
+PairFormat = Annotated[
+    _PairFormats | None,
+    typer.Option("--format", help="By default, what the name of --output ends in, or else jsonl."),
+]
+
+
+def format_for(output: str | None, given: str | None, *, default: str, choices: Sequence[str]) -> str:
+    """Return the format that was given, or else the one that the output's name ends in."""
+    if given is not None or output in (None, "-"):
+        return given or default
+    ending = Path(output).suffix.lower().removeprefix(".").replace("txt", "text")
+    if ending not in choices:
+        raise InputError(f"cannot tell the format from the name {output}; give --format, one of {', '.join(choices)}")
+    return ending
+
+
+def emit(chunks: Iterable[str], output: str | None = None) -> None:
+    """Print text as it comes, or save it whole."""
+    if output in (None, "-"):
+        for chunk in chunks:
+            write(chunk)
+        return
+    with replacing(output) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(chunks)
+
+
+def pair_format(output: str | None, given: str | None) -> str:
+    return format_for(output, given, default="jsonl", choices=get_args(_PairFormats))
+
+
+def emit_pairs(pairs: Iterable[Pair], kind: str, output: str | None) -> None:
+    """Write pairs. Every format but `text` can be read back."""
+    from entails.reports.challenges import pairs_xml
+    from entails.reports.rows import record_blocks, record_lines
+
+    emit([pairs_xml(pairs)] if kind == "xml" else record_lines(pairs, kind, record_blocks), output)

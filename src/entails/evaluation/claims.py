@@ -1,0 +1,121 @@
+"""Score a corpus method on labelled cases."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from entails.corpus.batch import check_cases
+from entails.corpus.results import Result
+from entails.errors import InputError
+from entails.evaluation.evidence import EvidenceCounts, count_evidence
+from entails.evaluation.labels import CLAIM_LABELS, claim_label
+from entails.evaluation.measures import balanced_accuracy, class_scores, decision_scores, f1, share
+from entails.evaluation.summary import Evaluation, Outcomes, summarise
+from entails.judges import Options
+from entails.readers.records import BadCase, Case, Claim
+from entails.resources import progress
+
+RECURRING = 10
+"""A claim that is asked of this many cases also counts towards `support_by_claim`."""
+
+SUPPORTED, CONTRADICTED, DISPUTED, UNSUPPORTED, NOT_SUPPORTED, _ = range(len(CLAIM_LABELS))
+_VERDICTS = (SUPPORTED, CONTRADICTED, UNSUPPORTED)
+_OUTCOME = [
+    ("gold", np.int8),
+    ("said", np.int8),
+    ("margin", np.float64),
+    ("recurring", np.int32),
+    ("marked", np.bool_),
+    *((name, np.int32) for name in EvidenceCounts._fields),
+]
+
+
+def labelled_cases(cases: Iterable[Case | BadCase], name: str) -> list[Case]:
+    """Return the cases with `CLAIM_LABELS`. A malformed case, or a claim without a label, is an error."""
+    found = []
+    for case in cases:
+        if isinstance(case, BadCase):
+            raise InputError(case.error)
+        if not case.claims:
+            raise InputError(f"{name}, case {case.id}: it has no labelled claims; give 'claims', each with a 'label'")
+        claims = (replace(c, label=claim_label(c.label, f"{name}, case {case.id}, claim {c.id}")) for c in case.claims)
+        found.append(replace(case, claims=tuple(claims)))
+    return found
+
+
+def evaluate_cases(sets: Mapping[str, Iterable[Case | BadCase]], **options: Unpack[Options]) -> Evaluation:
+    """Check the claims of one or more named sets of labelled cases, and score the verdicts. Each set is a task."""
+    labelled = {name: labelled_cases(cases, name) for name, cases in sets.items()}
+    claims = [(name, claim) for name, cases in labelled.items() for case in cases for claim in case.claims]
+    results = list(_results((case for cases in labelled.values() for case in cases), len(claims), options))
+    return score_claims(claims, results, options=options)
+
+
+def score_claims(claims: Sequence[tuple[str, Claim]], results: Sequence[Result], *, options: Options) -> Evaluation:
+    """Score results against (task, claim with a standard label). `docs/evaluation.md` defines the measures."""
+    if len(claims) != len(results) or not claims:
+        raise InputError(f"{len(results)} results for {len(claims)} labelled claims; give one for each")
+    texts = Counter(claim.text for _, claim in claims)
+    recurring = {text: n for n, text in enumerate((text for text in texts if texts[text] >= RECURRING), 1)}
+    records = [
+        (
+            CLAIM_LABELS.index(claim.label),
+            CLAIM_LABELS.index(result.verdict),
+            math.nan if result.support is None else result.support - 0.5,
+            recurring.get(claim.text, 0),
+            claim.evidence is not None,
+            *count_evidence(claim, result),
+        )
+        for (_, claim), result in zip(claims, results, strict=True)
+    ]
+    outcomes, tasks = np.array(records, _OUTCOME), [task for task, _ in claims]
+    scores = summarise(outcomes, tasks, CLAIM_LABELS, _measures, "+".join(dict.fromkeys(tasks)), options)
+    return Evaluation(scores, tuple(((outcomes["gold"] == SUPPORTED) == (outcomes["said"] == SUPPORTED)).tolist()))
+
+
+def _results(cases: Iterable[Case], total: int, options: Options) -> Iterator[Result]:
+    with progress.task("Checking claims", total) as advance:
+        for result in check_cases(cases, **options):
+            if isinstance(result, BadCase):
+                raise InputError(f"case {result.case}: {result.error}")
+            advance(1)
+            yield result
+
+
+def _measures(outcomes: Outcomes) -> dict[str, float]:
+    gold, said = outcomes["gold"], outcomes["said"]
+    true, passed = gold == SUPPORTED, said == SUPPORTED
+    conflict = (said == CONTRADICTED) | (said == DISPUTED)
+    return {
+        "support": balanced_accuracy(true, passed),
+        **decision_scores(true, passed, outcomes["margin"]),
+        "support_by_claim": _support_by_claim(outcomes[outcomes["recurring"] > 0]),
+        "novelty_f1": class_scores(~true, ~passed)["f1"],
+        "verdict_f1": _verdict_f1(outcomes[gold != NOT_SUPPORTED]) if CONTRADICTED in gold else math.nan,
+        "exact": float(np.mean((gold == said) | ((gold == NOT_SUPPORTED) & ~passed))),
+        "false_conflict": share(np.count_nonzero(true & conflict), np.count_nonzero(true)),
+        **_evidence_scores(outcomes[outcomes["marked"]]),
+    }
+
+
+def _support_by_claim(outcomes: Outcomes) -> float:
+    cells = 4 * outcomes["recurring"] + 2 * (outcomes["gold"] == SUPPORTED) + (outcomes["said"] == SUPPORTED)
+    tables = np.bincount(cells, minlength=4 * (outcomes["recurring"].max(initial=0) + 1)).reshape(-1, 2, 2)
+    tables = tables[tables.sum(axis=2).all(axis=1)]
+    recalls = tables.diagonal(axis1=1, axis2=2) / tables.sum(axis=2)
+    return share(recalls.sum(), recalls.size)
+
+
+def _verdict_f1(outcomes: Outcomes) -> float:
+    scores = [class_scores(outcomes["gold"] == verdict, outcomes["said"] == verdict)["f1"] for verdict in _VERDICTS]
+    return float(np.nanmean(scores))
+
+
+def _evidence_scores(outcomes: Outcomes) -> dict[str, float]:
+    returned, right, wanted, found = (outcomes[name].sum() for name in EvidenceCounts._fields)
+    precision, recall = share(right, returned), share(found, wanted)
+    return {"evidence_precision": precision, "evidence_recall": recall, "evidence_f1": f1(precision, recall)}

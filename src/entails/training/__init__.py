@@ -1,0 +1,1 @@
+"""Fit methods to labelled data, and make more of it."""

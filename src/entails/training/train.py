@@ -1,0 +1,70 @@
+"""Fit one of the papers' judges to labelled pairs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+from entails.errors import InputError, find_name
+from entails.judges.judgement import Options
+from entails.judges.table import JUDGES, Method, find_method
+from entails.readers.records import Pair
+
+if TYPE_CHECKING:
+    from entails.evaluation.measures import Flags
+    from entails.judges.fitted import Fitted
+
+_SETTINGS = ("causes", "counts", "one_sense")
+TRAINABLE = {
+    name: Method(judge.path, tuple(option for option in judge.options if option in _SETTINGS))
+    for name, judge in JUDGES.items()
+    if name != "neural" and "model" in judge.options
+}
+"""The methods that have something to fit, with the options that bear on it."""
+
+
+def train(
+    pairs: Iterable[Pair], *, judges: Sequence[str] | None = None, data: str = "pairs", **options: Unpack[Options]
+) -> "Fitted":
+    """Fit `method`, by default `sagan`, to entailment against every other label. Save the result to use it.
+
+    `judges` names the two that a meta-classifier chooses between. `data` names the pairs in messages.
+    """
+    import numpy as np
+
+    from entails.evaluation.labels import with_standard_labels
+
+    options.setdefault("method", "sagan")
+    find_method(TRAINABLE, options)
+    labelled = with_standard_labels(pairs, data)
+    gold = np.array([pair.label == "entailment" for pair in labelled])
+    if gold.all() or not gold.any():
+        cause = "every pair is an entailment" if gold.all() else "no pair is an entailment"
+        raise InputError(f"{data}: {cause}, so there is only one class; add pairs of the other")
+    fitted = _fit(labelled, gold, options, judges)
+    return replace(fitted, summary={"pairs": len(gold), "entailing": int(gold.sum()), **fitted.summary})
+
+
+def _fit(pairs: Sequence[Pair], gold: "Flags", options: Options, judges: Sequence[str] | None = None) -> "Fitted":
+    from entails.judges.meta import BASES, base_options
+
+    method = options["method"]
+    if method in BASES:
+        from entails.training.meta import fit_meta
+
+        names = BASES[method] if judges is None else judges
+        if len(names) != 2 or names[0] == names[1]:
+            raise InputError("a meta-classifier takes two different judges, as in: --judges corley,cosine")
+        for name in names:
+            find_name("judge", name, {other: judge for other, judge in JUDGES.items() if other not in BASES})
+        each = base_options(names, options)
+        bases = [(own, _fit(pairs, gold, own) if own["method"] in TRAINABLE else None) for own in each]
+        return fit_meta(method, pairs, gold, bases)
+    if judges is not None:
+        raise InputError(f"the method {method} does not use --judges; leave it out, or choose from {', '.join(BASES)}")
+    if method == "sagan":
+        from entails.training.svm import fit_sagan
+
+        return fit_sagan(pairs, gold, options)
+    from entails.training.thresholds import fit_threshold
+
+    return fit_threshold(pairs, gold, options)
