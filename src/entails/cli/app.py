@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from entails.cli import check, evaluate, novel, pair, senses, setup, similarity
+from entails.cli import augment, causes, check, evaluate, novel, pair, rte, senses, setup, similarity, train
 from entails.cli.streams import OutputClosed, note, use_utf8, write
 from entails.errors import EntailsError
 
@@ -25,6 +25,10 @@ app.command(cls=novel.KnownCommand)(novel.novel)
 app.command()(pair.pair)
 app.command()(senses.senses)
 app.command()(similarity.similarity)
+app.add_typer(causes.causes, name="causes")
+app.command()(train.train)
+app.command()(augment.augment)
+app.command()(rte.rte)
 app.add_typer(evaluate.app, name="eval")
 app.command()(setup.setup)
 

@@ -36,6 +36,7 @@ STEPS: dict[str, Callable[[], object]] = {
     "wordnet": _call("entails.wordnet.lexicon", "load_wordnet"),
     "senses": _senses,
     "counts": _call("entails.counts.local", "open_counts"),
+    "causes": _call("entails.counts.causes_default", "default_causes"),
 }
 """Each step makes what is missing, and is quick when nothing is."""
 
