@@ -45,6 +45,8 @@ def test_format_1_is_read(tmp_path):
         ({**COSINE, "version": 2}, "format 2.*upgrade entails"),
         ({**COSINE, "method": "bleu"}, "a model for bleu, not cosine"),
         ({**COSINE, "parameters": {"threshold": "high"}}, "model.json: the parameters are damaged"),
+        ({**COSINE, "method": "guess"}, "model.json: unknown method 'guess'"),
+        ({**COSINE, "parameters": {"threshold": math.nan}}, "not a trained model"),
         (["a", "list"], "not a trained model"),
     ],
 )

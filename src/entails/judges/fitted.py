@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from entails.errors import InputError
+from entails.errors import InputError, find_name
 from entails.judges.judgement import Options
+from entails.judges.table import JUDGES
+from entails.readers.fields import located
 from entails.readers.files import StrPath, open_input
 from entails.saving import replacing
 
@@ -55,10 +57,12 @@ def read_fitted(path: StrPath) -> Fitted:
         raise InputError(f"{file.name}: not a trained model; give a file written by `entails train`")
     if data.get("version") != VERSION:
         raise InputError(
-            f"{file.name}: the model is in format {data.get('version')}, and this entails reads format {VERSION}; "
+            f"{file.name}: the model is in format {data.get('version')!r}, and this entails reads format {VERSION}; "
             "upgrade entails, or train the model again"
         )
-    return Fitted(str(data.get("method")), data.get("parameters", {}), data.get("summary", {}), file.name)
+    with located(file.name):
+        find_name("method", method := str(data.get("method")), JUDGES)
+    return Fitted(method, data.get("parameters", {}), data.get("summary", {}), file.name)
 
 
 def find_fitted(options: Options) -> Fitted:

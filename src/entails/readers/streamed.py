@@ -45,6 +45,8 @@ def _or_left_out(pieces: Iterator[str], name: str, on_unreadable: OnUnreadable) 
 
 def _parts(path: StrPath, on_unreadable: OnUnreadable) -> Iterator[str]:
     with open_input(path) as file:
+        if not file.head:
+            raise InputError(f"{file.name}: the file is empty; check that it was saved, or leave it out")
         kind = file.format()
         if kind == "text":
             yield from stream_lines(file)
