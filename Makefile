@@ -3,13 +3,18 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+SETUP := $(BIN)/entails setup --conda-forge
 
 .PHONY: demo test lint format clean
 
 demo: $(VENV)/.installed
 	$(BIN)/entails check examples/ferry --answer examples/answer.txt
+	$(SETUP)
+	$(BIN)/entails senses "I went to the bank to deposit money."
+	$(BIN)/entails similarity car bicycle
 
 test: $(VENV)/.installed-dev
+	$(SETUP)
 	$(BIN)/python -m pytest
 
 lint: $(VENV)/.installed-dev

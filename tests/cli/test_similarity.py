@@ -18,7 +18,10 @@ def test_a_batch_keeps_its_order_and_escapes_its_terms(run):
         {"a": "dog.n.01", "b": "cat.n.01", "scores": {"path": 0.2}},
         {"a": '=a,"b"', "b": "car", "scores": {"path": None}},
     ]
-    assert [(row["a"], row["path"]) for row in run(*command, "csv", stdin=TABLE).rows] == [("dog.n.01", "0.2"), ('\'=a,"b"', "")]
+    assert [(row["a"], row["path"]) for row in run(*command, "csv", stdin=TABLE).rows] == [
+        ("dog.n.01", "0.2"),
+        ('\'=a,"b"', ""),
+    ]
     assert run(*command, "text", stdin=TABLE).out.splitlines()[1] == "dog.n.01\tcat.n.01\t0.2"
 
 

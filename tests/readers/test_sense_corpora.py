@@ -30,6 +30,12 @@ def test_a_lexical_sample_has_one_target_in_each_context():
     assert text.keys == {"call.1": ("call_for%2:42:00::",)}
 
 
+def test_brackets_in_a_sample_are_words_unless_they_are_markup():
+    context = '[gap desc="table"] [my <head>art</head> here]'
+    xml = f'<lexelt item="art.n"><instance id="1"><context>{context}</context></instance></lexelt>'
+    assert parse_sense_corpus(xml.encode(), "a.xml")[0].text == "[ my art here ]"
+
+
 def test_semcor_is_read_as_princeton_and_nltk_give_it():
     [text] = parse_sense_corpus(SGML.encode(), "br-x01")
     assert (text.text, text.keys) == ("A & P took place .", {"br-x01.s000.t001": ("take_place%2:30:00::",)})
@@ -69,7 +75,9 @@ def test_a_bad_corpus_is_refused(xml, message):
 
 
 def test_keys_are_read_in_both_layouts(tmp_path):
-    (path := tmp_path / "keys.txt").write_text("d0.t0 a%1:01:00:: a%1:02:00::\n\nart art.1\t P art%1:04:00::\nart art.2 U\n")
+    (path := tmp_path / "keys.txt").write_text(
+        "d0.t0 a%1:01:00:: a%1:02:00::\n\nart art.1\t P art%1:04:00::\nart art.2 U\n"
+    )
     assert read_keys(path) == {"d0.t0": ("a%1:01:00::", "a%1:02:00::"), "art.1": ("art%1:04:00::",), "art.2": ()}
     path.write_text("d0.t0 a%1:01:00::\nd0.t1 bank.n.01\n")
     with pytest.raises(InputError, match="line 2"):

@@ -9,7 +9,7 @@ from entails.text.tagged import TaggedText, Token
 TEXTS = [
     "Old a coniferous tree fell.",
     "A coniferous tree.",
-    "The pine tree fell.",
+    "The coniferous pine fell.",
     "A pine is coniferous.",
     "Pine nuts.",
 ]

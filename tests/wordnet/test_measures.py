@@ -109,3 +109,10 @@ def test_unknown_options_list_the_choices(options):
 def test_a_wrong_synset_name_is_an_error_and_not_an_unknown_word():
     with pytest.raises(UnknownNameError, match=r"dog\.n\.99"):
         entails.similarity("dog.n.99", "cat")
+
+
+def test_a_string_is_not_taken_for_a_list_of_terms():
+    with pytest.raises(InputError, match="list of terms"):
+        entails.similarity_matrix("car")
+    with pytest.raises(InputError, match="not a pair"):
+        list(entails.similarities(["ox", "us"]))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _OPENING = re.compile(r"\s*(?:<\?.*?\?>\s*|<!.*?>\s*)*+<(?:\w+:)?(corpus|contextfile|lexelt)\b", re.DOTALL)
 _BARE_VALUE = re.compile(r'(\s\w+)=("[^"]*"|[^\s>]+)')
-_SAMPLE_TOKEN = re.compile(r"(?P<markup>\[/?\w+(?: [^\]]*)?\])|\w+(?:[-'’]\w+)*|\S")
+_SAMPLE_TOKEN = re.compile(r"(?P<markup>\[/?\w+(?: \w+=[^\]\ufdd0]*)?\])|\w+(?:[-'’]\w+)*|\S")
 _SAMPLE_ITEM = re.compile(r"(.+)[.-]([nvar])")
 _HEAD = "\ufdd0"  # a noncharacter, which marks the target in a context's text
 

@@ -1,6 +1,6 @@
 """Similarity scores in each output format. A column is formatted at a time, since there may be millions of pairs."""
 
-import re
+import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
@@ -14,7 +14,7 @@ from entails.wordnet.ragged import Floats
 
 Blocks = Iterable[SimilarityColumns]
 
-_NEEDS_CARE = re.compile(r"[^\w.%:'/ \n-]|\n-", re.ASCII)
+_PLAIN = (string.ascii_letters + string.digits + "_.%:'/ -").encode()
 _TEXT_DECIMALS = 4
 
 
@@ -72,8 +72,8 @@ def _lines(leads: Sequence[str], columns: Sequence[Sequence[str]], end: str) -> 
 
 
 def _terms(terms: Sequence[str], escape: Callable[[str], str]) -> Sequence[str]:
-    joined = "\n".join(("", *terms))
-    is_plain = joined.count("\n") == len(terms) and not _NEEDS_CARE.search(joined)
+    joined = "\n".join(("", *terms)).encode(errors="replace")
+    is_plain = joined.translate(None, _PLAIN) == b"\n" * len(terms) and b"\n-" not in joined  # "-" starts a formula
     return terms if is_plain else list(map(escape, terms))
 
 

@@ -41,7 +41,7 @@ class SenseComponent:
                 # Plain values, so that the document can be serialised and sent between processes.
                 doc.user_data[_STORE] = [astuple(word) for word in words]
                 for row, word in enumerate(words):
-                    for token in doc.char_span(word.start, word.end, alignment_mode="expand"):
+                    for token in doc.char_span(word.start, word.end, alignment_mode="expand") or ():
                         doc.user_data[f"{_STORE}/{token.idx}"] = row
                 yield doc
 

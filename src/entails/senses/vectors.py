@@ -13,8 +13,10 @@ from entails.text.tagged import TaggedText, Token
 
 Vectors = NDArray[np.float32]
 
-WORD_ENCODER = Spec(JUDGE_MODEL, "tokens", layers=8)
+WORD_ENCODER = Spec(JUDGE_MODEL, "tokens", layers=6)
 TOPIC_ENCODER = Spec(VECTOR_MODEL, "tokens")
+ENCODERS = " ".join(f"{spec.model}:{spec.layers or 'all'}" for spec in (WORD_ENCODER, TOPIC_ENCODER))
+"""Stored with the weights, which have to be fitted again if this changes."""
 PASSAGE_TOKENS = 80
 """Neighbouring sentences are read together up to this many words and marks."""
 

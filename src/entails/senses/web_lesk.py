@@ -42,7 +42,7 @@ def bag(count: Count, word: Occurrence, synset: Synset) -> float:
 
 
 def string(count: Count, word: Occurrence, synset: Synset) -> float:
-    """Return the count of the window as a phrase, with the gloss in place of the word, over the gloss's (section 3.4)."""
+    """Return count(the window as a phrase, with the gloss in place of the word) / count(gloss): section 3.4."""
     return _ratio(count, (synset.gloss,), (f"{word.before} {synset.gloss} {word.after}".strip(),))
 
 

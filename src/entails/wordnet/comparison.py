@@ -64,6 +64,8 @@ class Comparer:
         self, a: Sequence[Term], b: Sequence[Term], *, measures: Iterable[str] = MEASURES, scaled: bool = False
     ) -> dict[str, Floats]:
         """Return each measure's matrix, with a row for each of `a` and a column for each of `b`."""
+        if isinstance(a, str) or isinstance(b, str):
+            raise InputError("the terms of a matrix are one string; give a list of terms")
         left, right = np.repeat(np.arange(len(a)), len(b)), np.tile(np.arange(len(b)) + len(a), len(a))
         scores = self._scores([*a, *b], left, right, list(measures), scaled)
         return {name: values.reshape(len(a), len(b)) for name, values in scores.items()}
@@ -130,6 +132,8 @@ def similarities(
     """Compare each pair of terms, in order, as a stream."""
     names = list(dict.fromkeys(measures))
     for chunk in chunks(pairs, first=1024, largest=TERMS_AT_ONCE):
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in chunk):
+            raise InputError("an item is not a pair; give tuples of two terms")
         a, b = zip(*chunk, strict=True)
         scores = load_comparer(ic, pos).pairs(a, b, measures=names, scaled=scaled)
         columns = [np.where(np.isnan(values), np.array(None), values).tolist() for values in scores.values()]
