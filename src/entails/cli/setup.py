@@ -42,7 +42,7 @@ STEPS: dict[str, Callable[[], object]] = {
 
 
 def setup(
-    steps: Annotated[list[str] | None, positional("[STEP]...")] = None,
+    steps: Annotated[list[str] | None, positional("STEP")] = None,
     *,
     source: Annotated[
         Path | None,

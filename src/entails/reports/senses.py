@@ -11,7 +11,7 @@ Texts = Iterable[Sequence[WordSense]]
 
 _COLUMNS = ("id", "document", "word", "start", "end", "lemma", "pos", "key", "synset", "gloss", "score", "tied")
 _OPTIONAL = ("id", "document")
-_WIDEST = 28
+_WIDEST = 40
 
 
 def senses_text(texts: Texts) -> Iterator[str]:

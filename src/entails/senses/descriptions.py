@@ -38,7 +38,7 @@ def load_descriptions(wordnet: WordNet) -> Descriptions:
     """Return the descriptions of a WordNet. Those of WordNet 3.0 are compiled once per machine."""
     if not wordnet.is_standard:
         return Descriptions(_compile(wordnet))
-    stamp = zlib.crc32(" ".join(STOP_WORDS).encode())
+    stamp = zlib.crc32(" ".join(sorted(STOP_WORDS)).encode())
     return Descriptions(cached_arrays(f"{ENTRY}-stems-{stamp:08x}", lambda: _compile(wordnet)))
 
 

@@ -18,7 +18,7 @@ from entails.wordnet.lexicon import WordNet, load_wordnet
 
 Text = str | Document | TaggedText
 
-FIRST_BATCH, LARGEST_BATCH = 2_000, 32_000
+FIRST_BATCH, LARGEST_BATCH = 8_000, 32_000
 """In tokens. Batches double in size, so that the first results come soon and the later ones efficiently."""
 
 

@@ -41,7 +41,7 @@ def _overlaps(choices: Choices, bags: csr_array, context: csr_array, stems: Desc
 
 
 def _token_stems(choices: Choices, descriptions: Descriptions) -> csr_array:
-    columns = [descriptions.columns(token.lemma) for token in choices.tokens]
+    columns = list(map(descriptions.columns, [token.lemma for token in choices.tokens]))
     return _incidence(_flat(columns), bounds_of(map(len, columns)), descriptions.width)
 
 

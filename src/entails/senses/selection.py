@@ -1,7 +1,12 @@
 """From the scores of candidates to results: ranking, ties and back-off."""
 
 import zlib
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import fields
 from functools import lru_cache
+from itertools import pairwise, repeat
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -21,16 +26,32 @@ def select(choices: Choices, scores: Floats, *, backoff: str, seed: int, top: in
     if backoff == "none":
         winners[ties] = -1
     rankings = _rankings(choices, scores, draws, top) if top else [()] * len(winners)
-    senses, best = np.append(choices.senses, -1)[winners], np.append(scores, 0)[winners]
-    columns = (column.tolist() for column in (choices.sources, senses, best, ties))
-    results: list[list[WordSense]] = [[] for _ in choices.texts]
-    for token, ranking, source, sense, score, tied in zip(choices.words, rankings, *columns, strict=True):
-        if sense < 0:
-            lemma, pos, key, synset, gloss, score = token.lemma, token.pos, None, None, None, None
-        else:
-            lemma, pos, key, synset, gloss = _describe(choices.wordnet, sense)
-        place = token.id, choices.texts[source].id, token.word, token.start, token.end
-        results[source].append(WordSense(*place, lemma, pos, key, synset, gloss, score, tied, ranking))
+    senses, best = np.append(choices.senses, -1)[winners].tolist(), np.append(scores, 0)[winners].tolist()
+    wordnet, words = choices.wordnet, choices.words
+    described = [
+        _describe(wordnet, sense) if sense >= 0 else (token.lemma, token.pos, None, None, None)
+        for token, sense in zip(words, senses, strict=True)
+    ]
+    for target in np.flatnonzero(winners < 0).tolist():
+        best[target] = None
+    results = _filled(
+        len(words),
+        **{name: map(attrgetter(name), words) for name in ("id", "word", "start", "end")},
+        **{name: map(itemgetter(n), described) for n, name in enumerate(("lemma", "pos", "key", "synset", "gloss"))},
+        document=map([text.id for text in choices.texts].__getitem__, choices.sources.tolist()),
+        score=best,
+        tied=ties.tolist(),
+        ranking=rankings,
+    )
+    bounds = choices.sources.searchsorted(np.arange(len(choices.texts) + 1)).tolist()
+    return [results[start:end] for start, end in pairwise(bounds)]
+
+
+def _filled(count: int, **columns: Iterable[object]) -> list[WordSense]:
+    """Fill results a field at a time. A frozen dataclass's constructor would take longer than the Lesk scores do."""
+    results = list(map(object.__new__, repeat(WordSense, count)))
+    for field in fields(WordSense):
+        deque(map(getattr(WordSense, field.name).__set__, results, columns[field.name]), maxlen=0)
     return results
 
 
