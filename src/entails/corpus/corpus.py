@@ -1,7 +1,6 @@
 """A set of documents to check claims against."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import tee
 from typing import Any, Self, Unpack
@@ -9,10 +8,11 @@ from typing import Any, Self, Unpack
 from entails.corpus.results import Novelty, Result, Status, Verdict
 from entails.corpus.statements import Statement, from_answer, from_claims, from_document
 from entails.corpus.work import Task, run_tasks
-from entails.errors import InputError, UnreadableFileWarning
+from entails.errors import InputError
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 from entails.readers import Claim, Unreadable, read_sources, to_claims, to_documents
+from entails.readers.documents import warn_unreadable
 from entails.text.document import Document
 
 Claims = Iterable[str | Mapping[str, Any] | Claim]
@@ -38,7 +38,7 @@ class Corpus:
         cls, paths: Iterable[str | os.PathLike[str]], *, on_unreadable: Callable[[Unreadable], None] | None = None
     ) -> Self:
         """Read files and folders. A file in a folder that cannot be read goes to `on_unreadable`, or is warned of."""
-        return cls(SentenceIndex.from_documents(read_sources(paths, on_unreadable=on_unreadable or _warn)))
+        return cls(SentenceIndex.from_documents(read_sources(paths, on_unreadable=on_unreadable or warn_unreadable)))
 
     @classmethod
     def from_texts(cls, sources: Sources) -> Self:
@@ -107,7 +107,3 @@ def to_novelty(document: Document, statement: Statement, result: Result) -> Nove
     text, status = document.text[place.start : place.end], STATUS[result.verdict]
     where = (document.id, place.start, place.end, place.line, place.page)
     return Novelty(*where, text, status, result.support, result.evidence, result.reasons)
-
-
-def _warn(file: Unreadable) -> None:
-    warnings.warn(f"left out {file.path}: {file.reason}", UnreadableFileWarning, stacklevel=2)

@@ -1,58 +1,48 @@
 """The default method: retrieve candidates, keep the relevant ones, and judge them alone and together."""
 
-import re
 from collections.abc import Sequence
+from pathlib import Path
 
-
+from entails.corpus.assessment import Assessment, assess
+from entails.corpus.decision import load_decision
+from entails.corpus.findings import explain, to_result
 from entails.corpus.methods import Query
-from entails.corpus.results import Evidence, Result
-from entails.corpus.retrieval import find_candidates
-from entails.encoder.model import load_model
-from entails.encoder.spec import RANKER_MODEL, Spec
+from entails.corpus.ranking import Ranker
+from entails.corpus.results import Result
+from entails.corpus.signals import signals
+from entails.errors import InputError
 from entails.judges import Options
-from entails.judges.neural import NeuralJudge
+from entails.judges.neural import NeuralJudge, probability_threshold
 
-PRONOUN = re.compile(r"\b(?:he|she|it|they|his|her|its|their|this|these)\b", re.IGNORECASE)
-
-
-def _reading(query: Query, number: int) -> str:
-    sentence = query.index.passages[number].sentence
-    before = query.index.around(number, 1, 0)[:-1] if PRONOUN.search(sentence.text[:30]) else ()
-    return " ".join([*(query.index.passages[n].sentence.text for n in before), sentence.lead_in, sentence.text]).strip()
-
-
-def _quote(query: Query, number: int, label, score: float) -> Evidence:
-    p = query.index.passages[number]
-    s = p.sentence
-    return Evidence(p.document, s.start, s.end, s.line, s.page, p.quote, label, float(score), p.path)
+WEIGHTS = Path(__file__).with_name("weights")
+THRESHOLD = 0.5
 
 
 class NeuralChecker:
-    def __init__(self, options: Options) -> None:
-        self.judge = NeuralJudge(options)
-        self.ranker = load_model(Spec(RANKER_MODEL, "logits"))
+    """The default judge runs with its adapter. Any other runs as it is, with a decision fitted for stock judges."""
+
+    def __init__(self, options: Options, weights: Path = WEIGHTS) -> None:
+        model, calibration = options.get("model"), options.get("calibration")
+        self.decision = load_decision(calibration or weights / ("stock.json" if model else "adapted.json"))
+        if calibration and self.decision.model != model:
+            remedy = f"--model {self.decision.model}" if self.decision.model else "no --model"
+            raise InputError(f"{calibration}: fitted for another model; use it with {remedy}, or calibrate again")
+        threshold = probability_threshold(options)
+        self.threshold = THRESHOLD if threshold is None else threshold
+        self.explains = options.get("explain", False)
+        self.judge = NeuralJudge(options, adapter=None if model else weights / "judge.safetensors")
+        self.ranker = Ranker(weights / "ranker.safetensors")
+
+    def assess(self, queries: Sequence[Query]) -> list[Assessment | None]:
+        return assess(queries, self.ranker, self.judge)
 
     def check(self, queries: Sequence[Query]) -> list[Result]:
-        pools = find_candidates(queries)
-        pairs = [(q.claim[:600], _reading(q, n)[-900:]) for q, pool in zip(queries, pools, strict=True) for n in pool]
-        scores = iter(self.ranker.run(self.ranker.tokenizer.encode_batch(pairs)))
-        ranked = [sorted(((float(next(scores)[0]), n) for n in pool), reverse=True) for pool in pools]
-        texts = []
-        for q, top in zip(queries, ranked, strict=True):
-            texts += [(_reading(q, n), q.claim) for _, n in top[:3]]
-            texts.append((" ".join(_reading(q, n) for n in sorted(n for _, n in top[:5])) or "-", q.claim))
-        rows = iter(self.judge.probabilities(texts))
-        results = []
-        for q, top in zip(queries, ranked, strict=True):
-            alone = [(r, n, next(rows)) for r, n in top[:3]]
-            together = next(rows)
-            pro = [_quote(q, n, "entailment", p[0]) for r, n, p in alone if p[0] > 0.5]
-            con = [_quote(q, n, "contradiction", p[2]) for r, n, p in alone if p[2] > 0.9 and r > max(2, top[0][0] - 2)]
-            support = max([together[0], *(p[0] for *_, p in alone)])
-            if support > 0.5:
-                con = [e for e in con if all(e.document != x.document for x in pro)] if pro else []
-                pro = pro or [_quote(q, n, "entailment", support) for _, n in top[:2]]
-                results.append(Result("", "", "disputed" if con else "supported", float(support), (*pro, *con)))
-            else:
-                results.append(Result("", "", "contradicted" if con else "unsupported", float(support), tuple(con)))
-        return results
+        return [self.decide(assessment) for assessment in self.assess(queries)]
+
+    def decide(self, assessment: Assessment | None) -> Result:
+        if assessment is None:
+            return Result("", "", "unsupported", 0.0, reasons=("No sentence of the sources comes near the claim.",))
+        found = signals(assessment)
+        support, conflict = self.decision.probabilities(assessment.query.claim, found)
+        working = explain(assessment, found) if self.explains else ()
+        return to_result(assessment, support, conflict, self.threshold, working)

@@ -13,6 +13,7 @@ from entails.index.sentences import SentenceIndex
 
 BY_WORDS = 16
 BY_MEANING = 4
+BY_WORDS_ALONE = 24
 SURROUNDINGS = 1.0
 MOST_VECTORS = 1000
 """The most sentences that are searched by meaning. Embedding more would take longer than the check itself."""
@@ -22,19 +23,24 @@ _vectors: WeakKeyDictionary[SentenceIndex, NDArray[np.float32]] = WeakKeyDiction
 
 def find_candidates(queries: Sequence[Query]) -> list[list[int]]:
     """Return the numbers of each query's candidate sentences. In a very small corpus, that is all of them."""
-    sizes = [len(query.index.passages) for query in queries]
-    found = [
-        list(range(size)) if size <= BY_WORDS + BY_MEANING else _by_words(query)
-        for query, size in zip(queries, sizes, strict=True)
+    found = [_by_words(query) for query in queries]
+    searched = [
+        n
+        for n, query in enumerate(queries)
+        if query.candidates is None and BY_WORDS + BY_MEANING < len(query.index.passages) <= MOST_VECTORS
     ]
-    searched = [n for n, size in enumerate(sizes) if BY_WORDS + BY_MEANING < size <= MOST_VECTORS]
     for n, nearest in zip(searched, _by_meaning([queries[n] for n in searched]), strict=True):
         found[n] += [number for number in nearest if number not in found[n]][:BY_MEANING]
     return found
 
 
 def _by_words(query: Query) -> list[int]:
-    return [number for number, _ in query.index.search(query.claim, BY_WORDS, surroundings=SURROUNDINGS)]
+    if query.candidates is not None:
+        return list(query.candidates)
+    if (size := len(query.index.passages)) <= BY_WORDS + BY_MEANING:
+        return list(range(size))
+    limit = BY_WORDS if size <= MOST_VECTORS else BY_WORDS_ALONE
+    return [number for number, _ in query.index.search(query.claim, limit, surroundings=SURROUNDINGS)]
 
 
 def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from entails.batching import chunks
 from entails.corpus.methods import Query, load_checker
-from entails.corpus.results import Result
+from entails.corpus.results import Result, Verdict
 from entails.corpus.statements import Statement
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
@@ -38,7 +38,7 @@ def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Resu
 def _in_place(result: Result, task: Task) -> Result:
     statement, sentence = task.statement, task.statement.sentence
     return replace(
-        result,
+        _denial(result) if statement.denied else result,
         id=statement.id,
         claim=statement.text,
         reasons=statement.notes + result.reasons,
@@ -46,3 +46,15 @@ def _in_place(result: Result, task: Task) -> Result:
         end=sentence.end if sentence else None,
         case=task.case,
     )
+
+
+def _denial(result: Result) -> Result:
+    """Turn the result for a statement into that for its denial."""
+    opposite: dict[Verdict, Verdict] = {"supported": "contradicted", "contradicted": "supported"}
+    evidence = tuple(
+        replace(quote, label="contradiction" if quote.label == "entailment" else "entailment")
+        for quote in result.evidence
+    )
+    against = max((quote.score for quote in evidence if quote.label == "entailment"), default=0.0)
+    verdict = opposite.get(result.verdict, result.verdict)
+    return replace(result, verdict=verdict, evidence=evidence, support=None if result.support is None else against)

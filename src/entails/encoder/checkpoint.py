@@ -9,6 +9,7 @@ import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that some checkpoint
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file
 
 from entails.errors import ResourceError
 from entails.resources.hub import MODEL_FILES, fetch_file
@@ -43,12 +44,14 @@ DEBERTA_V3 = {"relative_attention": True, "share_att_key": True, "norm_rel_ebd":
 class Checkpoint:
     """A model as transformers saves it, in a folder or on the hub."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, adapter: Path | None = None) -> None:
         self.model = model
+        changes = load_file(adapter) if adapter else {}
+        self._changes = {_plain_name(name): change.astype(np.float32) for name, change in changes.items()}
         try:
             self.config: dict[str, Any] = dict(json.loads(self.file("config.json").read_bytes()))
             self.architecture = self._architecture()  # before the weights, so that a wrong model costs no download
-            self._tensors = safe_open(self.file("model.safetensors"), "numpy")
+            self._tensors: Any = safe_open(self.file("model.safetensors"), "numpy")
         except (ValueError, TypeError, SafetensorError) as error:
             raise self.unusable(f"a file is damaged ({error})", "download or save it again") from error
         names = self._tensors.keys()
@@ -105,7 +108,13 @@ class Checkpoint:
         return np.asarray(self._tensors.get_tensor(self._names[name]))
 
     def __getitem__(self, name: str) -> Floats:
-        return self.stored(name).astype(np.float32)
+        """Return a tensor. An adapter may replace it, or add the product of `NAME.up` and `NAME.down` to it."""
+        if name in self._changes:
+            return self._changes[name]
+        tensor = self.stored(name).astype(np.float32)
+        if f"{name}.up" in self._changes:
+            tensor += self._changes[f"{name}.up"] @ self._changes[f"{name}.down"]
+        return tensor
 
     def linear(self, name: str) -> tuple[Floats, Floats]:
         """Return a dense layer's weight, as inputs by outputs, and its bias."""

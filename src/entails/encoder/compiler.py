@@ -41,7 +41,7 @@ def save_vocabulary(model: str, folder: Path) -> None:
 
 def save_model(spec: Spec, vocabulary: Vocabulary, folder: Path, *, unsigned: bool) -> None:
     """Write the graph, its weights and its description."""
-    checkpoint = Checkpoint(spec.model)
+    checkpoint = Checkpoint(spec.model, spec.adapter)
     with progress.task(f"Compiling {spec.model.partition('@')[0]}", total=2) as advance:
         quantized = spec.precision == "int8" and _save_int8(spec, checkpoint, vocabulary, folder, unsigned=unsigned)
         advance(1)

@@ -78,7 +78,8 @@ def load_model(spec: Spec) -> Model:
 def _load(spec: Spec, stamp: str) -> Model:
     vocabulary = _vocabulary(spec.model, stamp)
     unsigned = spec.precision == "int8" and saturates()
-    name = _entry(spec.model, stamp, spec, unsigned)
+    adapter = hashlib.sha256(spec.adapter.read_bytes()).hexdigest() if spec.adapter else None
+    name = _entry(spec.model, stamp, spec.output, spec.precision, spec.layers, adapter, unsigned)
     folder = cached(name, lambda empty: _compiler().save_model(spec, vocabulary, empty, unsigned=unsigned))
     try:
         return Model(spec, vocabulary, folder)

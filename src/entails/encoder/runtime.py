@@ -67,7 +67,7 @@ def run(
         return reduce(session.run(["output"], vocabulary.inputs([sequences[n] for n in batch]))[0])
 
     batches = list(_batches([len(sequence) for sequence in sequences]))
-    outputs = {}
+    outputs: dict[int, NDArray[np.float32]] = {}
     for batch, rows in zip(batches, _workers(os.getpid()).map(call, batches), strict=True):
         outputs.update(zip(batch, rows, strict=True))
     return [outputs[n] for n in range(len(sequences))]

@@ -1,6 +1,7 @@
 """What to compile, and the models that entails uses by default."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from entails.errors import find_name
@@ -22,6 +23,8 @@ class Spec:
     precision: Precision = "int8"
     layers: int | None = None
     """Stop after this many layers."""
+    adapter: Path | None = None
+    """A safetensors file of low-rank changes to the weights, which are merged in when the model is compiled."""
 
     def __post_init__(self) -> None:
         find_name("precision", self.precision, dict.fromkeys(get_args(Precision)))

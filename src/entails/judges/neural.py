@@ -1,19 +1,20 @@
 """The default judge: a cross-encoder trained on natural language inference."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from entails.encoder.model import load_model
 from entails.encoder.spec import JUDGE_MODEL, Spec
-from entails.errors import ResourceError
+from entails.errors import InputError, ResourceError
 from entails.judges.judgement import Judgement, Options
 from entails.judges.windows import windows
 from entails.readers.records import Pair
 from entails.text.words import stems
 
-ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
+ENTAILMENT, NEUTRAL, CONTRADICTION, BEARING = range(4)
 LABELS = ("entailment", "neutral", "contradiction")
 TWO_WAY_LABELS = ("entailment", "no_entailment")
 LABEL_BEGINNINGS = {
@@ -24,14 +25,20 @@ LABEL_BEGINNINGS = {
 WINDOW_TOKENS = 128  # the models miss a fact in a long passage well before it fills their window
 
 Probabilities = NDArray[np.float64]
-"""A row for each pair, with the columns ENTAILMENT, NEUTRAL and CONTRADICTION."""
+"""A row for each pair: ENTAILMENT, NEUTRAL and CONTRADICTION, which sum to 1, and BEARING.
+
+BEARING is the probability that the text is evidence on the hypothesis, even if it does not settle it. An adapter gives
+it as a further logit; without one, it is the probability of not being neutral.
+"""
 
 
 class NeuralJudge:
     """Judges pairs of any length. A model without a contradiction label is two-way."""
 
-    def __init__(self, options: Options) -> None:
-        self.model = load_model(Spec(options.get("model") or JUDGE_MODEL, "logits", options.get("precision", "int8")))
+    def __init__(self, options: Options, *, adapter: Path | None = None) -> None:
+        name, precision = options.get("model") or JUDGE_MODEL, options.get("precision", "int8")
+        self.model = load_model(Spec(name, "logits", precision, adapter=adapter))
+        self.threshold = probability_threshold(options)
         self._columns = [_column(label) for label in self.model.labels]
         if sorted(self._columns) not in ([ENTAILMENT, NEUTRAL], [ENTAILMENT, NEUTRAL, CONTRADICTION]):
             raise ResourceError(
@@ -43,9 +50,14 @@ class NeuralJudge:
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         rows, notes = self._read([(pair.text, pair.hypothesis) for pair in pairs])
         return [
-            Judgement(pair.id, self.labels[row.argmax()], dict(zip(self.labels, row.tolist(), strict=False)), note)
+            Judgement(pair.id, self._label(row), dict(zip(self.labels, row.tolist(), strict=False)), note)
             for pair, row, note in zip(pairs, rows, notes, strict=True)
         ]
+
+    def _label(self, row: Probabilities) -> str:
+        if self.threshold is None:
+            return self.labels[row[:BEARING].argmax()]
+        return self.labels[ENTAILMENT if row[ENTAILMENT] >= self.threshold else NEUTRAL + row[NEUTRAL:BEARING].argmax()]
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> Probabilities:
         """Return the probabilities for (text, hypothesis) pairs."""
@@ -55,14 +67,18 @@ class NeuralJudge:
         distinct = list(dict.fromkeys(pairs))
         tokens = dict(zip(distinct, self.model.tokenizer.encode_batch(distinct), strict=True))
         fitting = [pair for pair in distinct if len(tokens[pair]) <= self.model.window]
-        logits = np.array(self.model.run([tokens[pair] for pair in fitting]), np.float64)
-        odds = np.exp(logits.reshape(len(fitting), len(self._columns)))
-        rows = np.zeros((len(fitting), 3))
-        rows[:, self._columns] = odds / odds.sum(axis=1, keepdims=True)
+        rows = map(self._row, self.model.run([tokens[pair] for pair in fitting]))
         found: dict[tuple[str, str], tuple[Probabilities, tuple[str, ...]]]
         found = {pair: (row, ()) for pair, row in zip(fitting, rows, strict=True)}
         found |= {pair: self._read_in_windows(*pair) for pair in distinct if pair not in found}
-        return np.array([found[pair][0] for pair in pairs]).reshape(-1, 3), [found[pair][1] for pair in pairs]
+        return np.array([found[pair][0] for pair in pairs]).reshape(-1, 4), [found[pair][1] for pair in pairs]
+
+    def _row(self, logits: NDArray[np.float32]) -> Probabilities:
+        odds, row = np.exp(logits.astype(np.float64)), np.zeros(4)
+        stances, extra = odds[: len(self._columns)], odds[len(self._columns) :]
+        row[self._columns] = stances / stances.sum()
+        row[BEARING] = extra[0] / (1 + extra[0]) if len(extra) else 1 - row[NEUTRAL]
+        return row
 
     def _read_in_windows(self, text: str, hypothesis: str) -> tuple[Probabilities, tuple[str, ...]]:
         """Each part of the hypothesis must be entailed by some window, and one contradicted part is enough."""
@@ -72,7 +88,7 @@ class NeuralJudge:
         parts = [hypothesis] if whole else list(windows(hypothesis, self.model.tokenizer, size // 3, overlap=False))
         words = [set(stems(stretch)) for stretch in stretches]
         rows = np.array([self._deciding_window(stretches, words, part) for part in parts])
-        contradicted = rows[rows.argmax(axis=1) == CONTRADICTION]
+        contradicted = rows[rows[:, :BEARING].argmax(axis=1) == CONTRADICTION]
         row = max(contradicted, key=lambda r: r[CONTRADICTION]) if len(contradicted) else min(rows, key=lambda r: r[0])
         note = f"The text was read in {len(stretches)} window{'s' * (len(stretches) > 1)}"
         return row, (f"{note}." if whole else f"{note}, and the hypothesis in {len(parts)} parts.",)
@@ -83,12 +99,20 @@ class NeuralJudge:
         Models call unrelated text a contradiction, so a window must share about as many words as the closest one.
         """
         rows = self.probabilities([(stretch, hypothesis) for stretch in stretches])
-        if (rows.argmax(axis=1) == ENTAILMENT).any():
+        if (rows[:, :BEARING].argmax(axis=1) == ENTAILMENT).any():
             return np.array(rows[rows[:, ENTAILMENT].argmax()])
         wanted = set(stems(hypothesis))
         shared = np.array([len(wanted & found) for found in words])
         relevant = rows[shared >= 0.75 * shared.max()]
-        return np.array(relevant[relevant[:, CONTRADICTION].argmax() if shared.any() else relevant[:, NEUTRAL].argmax()])
+        return np.array(relevant[relevant[:, CONTRADICTION if shared.any() else NEUTRAL].argmax()])
+
+
+def probability_threshold(options: Options) -> float | None:
+    """Return the threshold of a method whose scores are probabilities."""
+    threshold = options.get("threshold")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"the threshold is {threshold}; this method's is a probability, so give one from 0 to 1")
+    return threshold
 
 
 def _column(label: str) -> int:

@@ -14,7 +14,7 @@ def windows(text: str, tokenizer: Tokenizer, size: int, *, overlap: bool) -> Ite
 
     With `overlap`, a window starts with the last sentence of the one before.
     """
-    offsets = [start for start, _ in tokenizer.encode(text, add_special_tokens=False).offsets]
+    offsets = [0, *(start for start, _ in tokenizer.encode(text, add_special_tokens=False).offsets[1:])]
     breaks = sorted({0, *(bisect_left(offsets, sentence.end) for sentence in split_sentences(Document("", text)))})
     first = done = 0
     while first + size < len(offsets):
@@ -24,4 +24,4 @@ def windows(text: str, tokenizer: Tokenizer, size: int, *, overlap: bool) -> Ite
         yield text[offsets[first] : offsets[done]]
         repeated = (done - breaks[n - 1] if at_sentence else size // 4) if overlap else 0
         first = done - repeated if repeated <= size // 2 and done - repeated > first else done
-    yield text[offsets[first] if first else 0 :]
+    yield text[offsets[first] :]

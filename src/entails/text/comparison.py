@@ -7,7 +7,7 @@ code compares the values, and rewrites the source in the claim's words where the
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from entails.text.quantities import Quantity, find_quantities
@@ -51,6 +51,13 @@ def relate(claimed: Quantity, stated: Quantity) -> Relation | None:
     low, high = stated.low * factor + offset, stated.high * factor + offset
     slack = claimed.slack + 1e-9 * min(abs(claimed.low), abs(claimed.high))
     gap = max(claimed.low - high, low - claimed.high)
+    if (
+        math.isinf(high - low)
+        and claimed.low == claimed.high
+        and gap <= 1e-5 * abs(claimed.low)
+        and claimed.unit != "date"
+    ):
+        return "open"  # people say "ten times" for "more than ten times"
     if gap > slack + stated.slack * factor * (stated.slack > claimed.slack and claimed.low == claimed.high):
         return "conflicts"
     if math.isinf(high - low):  # "over 65 ride free" says nothing of "over 60", though the one interval holds the other
@@ -65,7 +72,7 @@ def compare(claim: str, source: str) -> Comparison:
     'The parcel weighs 2.5 kg.'
     """
     claimed = find_quantities(claim)
-    stated = find_quantities(source) if claimed else ()
+    stated = _stated(source, claimed) if claimed else []
     pairs = [(relation, c, s) for c in claimed for s in stated if (relation := relate(c, s))]
     pairs.sort(key=lambda p: (p[0] != "agrees", not _is_same(p[1], p[2]), -_likeness(claim, p[1], source, p[2])))
     chosen: dict[Relation, list[tuple[Quantity, Quantity]]] = {"agrees": [], "conflicts": [], "open": []}
@@ -80,6 +87,22 @@ def compare(claim: str, source: str) -> Comparison:
             used |= {(True, c), (False, s)}
     missing = tuple(c for c in claimed if (True, c) not in used)
     return Comparison(source, tuple(chosen["agrees"]), tuple(chosen["conflicts"]), missing)
+
+
+def _stated(source: str, claimed: Sequence[Quantity]) -> list[Quantity]:
+    """Find the source's quantities. One that the claim has too is found however it is spaced, as in "3, 800"."""
+    repeated = [
+        replace(quantity, start=match.start(), end=match.end(), text=match.group())
+        for quantity in claimed
+        for pattern in [r"\s*".join(map(re.escape, re.findall(r"\d+|[^\W\d]+|\S", quantity.text)))]
+        for match in re.finditer(rf"(?<![\w.,-]){pattern}(?![\w%]|[.,]\d)", source, re.IGNORECASE)
+    ]
+    found = list(find_quantities(source))
+    for quantity in repeated:
+        pieces = [other for other in found if other.start < quantity.end and quantity.start < other.end]
+        if all(quantity.start <= piece.start and piece.end <= quantity.end for piece in pieces):  # not "50" in "50 kg"
+            found = [*(other for other in found if other not in pieces), quantity]
+    return found
 
 
 def _is_same(a: Quantity, b: Quantity) -> bool:

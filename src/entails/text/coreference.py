@@ -48,6 +48,7 @@ def find_chains(sentences: Sequence[str], mentions: Sequence[Mention]) -> list[C
     """
     chains: list[Chain] = []
     known: dict[str, Chain] = {}
+    whole_names: set[str] = set()  # once "Taiwan" has stood alone, it is not short for "Taiwan Airlines"
     recent: list[tuple[Mention, Chain]] = []
     for mention in mentions:
         recent = [pair for pair in recent[-40:] if mention.sentence - pair[0].sentence <= PRONOUN_REACH]
@@ -58,7 +59,11 @@ def find_chains(sentences: Sequence[str], mentions: Sequence[Mention]) -> list[C
         if chain is None:
             chains.append(chain := Chain(mention.sort))
         chain.add(mention)
-        known.update(dict.fromkeys(_keys(mention), chain))
+        for n, key in enumerate(_keys(mention)):
+            if n == 0 or key.islower() or key not in whole_names:
+                known[key] = chain
+        if len(chain.mentions) == 1:
+            whole_names.update(_keys(mention)[:1])
         recent.append((mention, chain))
     return chains
 

@@ -38,7 +38,7 @@ NOT_NAMES = STOP_WORDS | word_set(
     "however although though because since if not no yes now today yesterday later last next first second finally "
     "meanwhile many most more other another both either neither one two three several few every here under over "
     "between despite according among within without through until once only even still yet thus therefore please "
-    "why overall additionally furthermore moreover instead earlier currently recently following"
+    "see hi dear i'm it's why overall additionally furthermore moreover instead earlier currently recently following"
 )
 
 _CAPITAL = r"[A-ZÀ-ÖØ-Þ](?:\.(?= ?[A-Z])|(?:r|rs|s|rof|t)\.(?= [A-Z])|[\w&]*(?:[-'’](?!s\b)\w+)*)"
@@ -118,7 +118,7 @@ def _names(sentence: str, common: set[str]) -> Iterator[tuple[int, int, Kind, So
             continue
         sort = sort_of([word.lower().rstrip(".") for word in words])
         after_article = sentence[max(0, start - 4) : start].lower() == "the "
-        if sort == "unknown" and (after_article or any(map(_is_acronym, words)) or "of" in words):
+        if sort == "unknown" and (after_article or any(map(_is_acronym, words)) or "of" in words or len(words) > 3):
             sort = "thing"
         yield start, match.end(), "name", sort
 
@@ -132,7 +132,12 @@ def _nominals(sentence: str) -> Iterator[tuple[int, int, Kind, Sort]]:
         words: list[str] = []
         for word in match[1].split():
             looks_like_verb = words and (word.endswith(("ed", "ly", "ing")) or word in PAST_TENSES)
-            if word in STOP_WORDS or looks_like_verb or (words and word.endswith("s") and not word.endswith("ss")):
+            if (
+                word in STOP_WORDS
+                or (words and word in NOT_NAMES)
+                or looks_like_verb
+                or (words and word.endswith("s") and not word.endswith("ss"))
+            ):
                 break
             words.append(word)
         if words:

@@ -62,7 +62,8 @@ DATES = [
         rf"{_MONTH} {_DAY},? {_YEAR}",
         rf"{_MONTH}(?: of|,)? {_YEAR}",
         r"(?:the )?(?P<decade>1[0-9]\d0|20\d0)'?s\b",
-        rf"{_YEAR}(?![.,]\d|[ -]?(?:{UNIT})\b|%| (?:people|[a-z]+(?<!wa|ha| i| a|it|hi)s)\b(?<!in \d\d\d\d))",
+        rf"(?:(?<=\bin )|(?<=the )|(?<=its )|(?<=since )|(?<=until )){_YEAR}(?![.,]\d|%)",
+        rf"{_YEAR}(?![.,]\d|[ -]?(?:{UNIT})\b|%| (?:people|[a-z]{{3,}}s)\b)",
     )
 ]
 # "Flight 93" and "section 4" are names. Another number there is another thing, not a conflict.

@@ -22,6 +22,7 @@ INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 CONTENT = re.compile(r"[^\s\0](?:.*[^\s\0])?", re.DOTALL)
 WORD = re.compile(r"[^\W_]")
 ENUMERATED = re.compile(r"(?:[;:,]|\band|\bor)\s+(?=\((?:[a-z]|[ivx]{2,4}|\d)\)\s)")
+SPACED_DECIMAL = re.compile(r"(?<![\d,])\d{1,3}\. \d{1,2}(?: ?[a-z%])")  # "98. 7 per cent", in tokenised text
 BREAKS = [re.compile(pattern) for pattern in (r"[.!?][\"'”’)]*\s+(?![a-z\d])", r";\s+", r"[,:]\s+", r"\s+")]
 
 
@@ -112,6 +113,8 @@ def _sentence_spans(masked: str, start: int, end: int) -> Iterator[Span]:
         for boundary in sentencex.get_sentence_boundaries("en", stretch)[:-1]:
             # The splitter also stops inside an address such as "page?id=7".
             ending = boundary["text"]
+            if SPACED_DECIMAL.search(stretch, max(0, boundary["end_index"] - 6), boundary["end_index"] + 5):
+                continue
             if ending[-1:].isspace() or (SENTENCE_END.search(ending) and stretch[boundary["end_index"]].isupper()):
                 yield start, first + boundary["end_index"]
                 start = first + boundary["end_index"]

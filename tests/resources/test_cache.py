@@ -1,0 +1,66 @@
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from entails.errors import InputError, ResourceError
+from entails.resources import cores
+from entails.resources.cache import cached
+
+BUILDER = """
+import os, sys, time
+from entails.resources.cache import cached
+def build(folder):
+    print("built")
+    (folder / "first").write_text("1")
+    if sys.argv[1] == "die":
+        os._exit(9)
+    time.sleep(0.5)
+    (folder / "second").write_text("2")
+print(*sorted(path.name for path in cached("entry", build).iterdir()))
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENTAILS_CACHE", str(tmp_path))
+
+
+def start(mode):
+    return subprocess.Popen([sys.executable, "-c", BUILDER, mode], stdout=subprocess.PIPE, text=True)
+
+
+def test_of_two_processes_one_builds_and_both_get_the_whole_entry():
+    outputs = sorted(process.communicate()[0] for process in [start("live"), start("live")])
+    assert outputs == ["built\nfirst second\n", "first second\n"]
+
+
+def test_a_killed_build_is_done_again():
+    killed = start("die")
+    killed.communicate()
+    assert killed.returncode == 9
+    assert start("live").communicate()[0] == "built\nfirst second\n"
+
+
+def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
+    def build(folder):
+        (folder / "half").write_text("x")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with pytest.raises(ResourceError, match=r"No space left on device.*ENTAILS_CACHE"):
+        cached("entry", build)
+    assert not any(path.is_dir() for path in tmp_path.iterdir())
+
+
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch):
+    monkeypatch.delenv("ENTAILS_THREADS", raising=False)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    monkeypatch.setattr(cores, "CPU_QUOTA", tmp_path / "cpu.max")
+    for quota, expected in (("250000 100000", 3), ("max 100000", 16)):
+        (tmp_path / "cpu.max").write_text(quota)
+        assert cores.allowed_cores() == expected
+    monkeypatch.setenv("ENTAILS_THREADS", "many")
+    with pytest.raises(InputError, match="ENTAILS_THREADS"):
+        cores.allowed_cores()
