@@ -95,4 +95,4 @@ def test_a_text_agrees_with_itself(text):
         assert text[quantity.start : quantity.end] == quantity.text
         done = quantity.end
     comparison = compare(text, text)
-    assert (comparison.conflicting, comparison.missing) == ((), ())
+    assert (len(comparison.agreeing), comparison.conflicting) == (len(find_quantities(text)), ())

@@ -67,6 +67,4 @@ def signals(assessment: Assessment) -> Signals:
         "alone_contradicts": log_odds(max(contradiction(c.trial) * bearing(c) for c in alone)),
         "weakest_part": min(0.0, log_odds(entailment(assessment.part)) - entailed) if assessment.part else 0.0,
         "bearing": log_odds(max(map(bearing, alone))),
-        "words_covered": _covered(together.hypothesis, together.comparison.harmonised),
-        "value_missing": float(bool(together.comparison.missing or together.comparison.conflicting)),
     }

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ def fetch_file(model: str, filename: str) -> Path:
     A copy that the hub's cache already holds is used without touching the network.
     """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     name, _, revision = model.partition("@")
     logger = logging.getLogger("huggingface_hub")
@@ -27,9 +26,10 @@ def fetch_file(model: str, filename: str) -> Path:
     try:
         if isinstance(local := try_to_load_from_cache(name, filename, revision=revision or None), str):
             return Path(local)
-        with ExitStack() as stack:
-            bar = _progress_bar(f"Downloading {name} ({filename})", stack)
-            return Path(hf_hub_download(name, filename, revision=revision or None, tqdm_class=bar))
+        # Asked first because it fails at once, where the download would retry for half a minute.
+        size = get_hf_file_metadata(hf_hub_url(name, filename, revision=revision or None)).size
+        with progress.task(f"Downloading {name} ({filename})", size, "bytes") as advance:
+            return Path(hf_hub_download(name, filename, revision=revision or None, tqdm_class=_progress_bar(advance)))
     except Exception as error:  # the hub's HTTP client and its storage client each have their own error types
         if isinstance(error, errors.RemoteEntryNotFoundError):
             raise ResourceError(
@@ -61,21 +61,18 @@ def _explain(model: str, error: Exception) -> str:
     )
 
 
-def _progress_bar(description: str, stack: ExitStack) -> Any:
-    """Return a stand-in for the hub's tqdm class that reports to `progress`."""
+def _progress_bar(advance: progress.Advance) -> Any:
+    """Return a stand-in for the hub's tqdm class that reports to `advance`."""
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
-        opened = False
-
         def __init__(self, *_: Any, total: int | None = None, **__: Any) -> None:
             super().__init__(total=total, disable=True)
-            # Some transfers open a second bar for the same bytes.
-            self.advance = None if Bar.opened else stack.enter_context(progress.task(description, total, "bytes"))
-            Bar.opened = True
+            bars.append(self)
 
         def update(self, n: float = 1) -> None:
-            if self.advance:
-                self.advance(int(n))
+            if self is bars[0]:  # some transfers open a second bar for the same bytes
+                advance(int(n))
 
+    bars: list[Bar] = []
     return Bar

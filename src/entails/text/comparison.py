@@ -25,7 +25,6 @@ class Comparison:
     source: str
     agreeing: tuple[tuple[Quantity, Quantity], ...]
     conflicting: tuple[tuple[Quantity, Quantity], ...]
-    missing: tuple[Quantity, ...]
 
     @property
     def harmonised(self) -> str:
@@ -85,22 +84,22 @@ def compare(claim: str, source: str) -> Comparison:
         if not outdone and used.isdisjoint({(True, c), (False, s)}):
             chosen[relation].append((c, s))
             used |= {(True, c), (False, s)}
-    missing = tuple(c for c in claimed if (True, c) not in used)
-    return Comparison(source, tuple(chosen["agrees"]), tuple(chosen["conflicts"]), missing)
+    return Comparison(source, tuple(chosen["agrees"]), tuple(chosen["conflicts"]))
 
 
 def _stated(source: str, claimed: Sequence[Quantity]) -> list[Quantity]:
     """Find the source's quantities. One that the claim has too is found however it is spaced, as in "3, 800"."""
+    found = list(find_quantities(source))
     repeated = [
         replace(quantity, start=match.start(), end=match.end(), text=match.group())
         for quantity in claimed
+        if not any(_is_same(quantity, other) for other in found)
         for pattern in [r"\s*".join(map(re.escape, re.findall(r"\d+|[^\W\d]+|\S", quantity.text)))]
         for match in re.finditer(rf"(?<![\w.,-]){pattern}(?![\w%]|[.,]\d)", source, re.IGNORECASE)
     ]
-    found = list(find_quantities(source))
     for quantity in repeated:
         pieces = [other for other in found if other.start < quantity.end and quantity.start < other.end]
-        if all(quantity.start <= piece.start and piece.end <= quantity.end for piece in pieces):  # not "50" in "50 kg"
+        if all(piece.end - piece.start < quantity.end - quantity.start for piece in pieces):  # not "50" in "50 kg"
             found = [*(other for other in found if other not in pieces), quantity]
     return found
 
