@@ -93,7 +93,7 @@ def senses(
 
 
 def evaluate(
-    files: Annotated[list[str], positional("FILE...")],
+    files: Annotated[list[str], positional("FILE")],
     *,
     gold: Annotated[
         str | None,
