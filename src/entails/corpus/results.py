@@ -21,6 +21,8 @@ class Evidence:
     score: float
     path: str | None = None
     """The file that `line` counts in, where that is not `document` itself, as for a record of a JSONL file."""
+    changed: bool | None = None
+    """True if the quote is from an index, and its file has changed since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +60,5 @@ class Novelty:
     support: float | None
     evidence: tuple[Evidence, ...] = ()
     reasons: tuple[str, ...] = ()
+    news_share: float | None = None
+    """The share of its document's checked sentences that are new or conflicting."""

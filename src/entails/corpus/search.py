@@ -29,9 +29,10 @@ def reading(query: Query, number: int) -> str:
     return f"{sentence.lead_in} {sentence.text}".strip()
 
 
-def quote(query: Query, number: int, label: Literal["entailment", "neutral"], score: float) -> Evidence:
+def quote(
+    query: Query, number: int, label: Literal["entailment", "contradiction", "neutral"], score: float
+) -> Evidence:
     passage = query.index.passages[number]
     place = passage.sentence
-    return Evidence(
-        passage.document, place.start, place.end, place.line, place.page, passage.quote, label, score, passage.path
-    )
+    where = (passage.document, place.start, place.end, place.line, place.page)
+    return Evidence(*where, passage.quote, label, score, passage.path, passage.changed or None)

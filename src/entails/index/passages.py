@@ -18,6 +18,8 @@ class Passage:
     quote: str
     """The document's text from the sentence's start to its end."""
     sentence: Sentence
+    changed: bool = False
+    """It is from a stored index, and its file has changed since."""
 
 
 def to_passages(document: Document) -> list[Passage]:
