@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from entails.cli import augment, causes, check, evaluate, novel, pair, rte, senses, setup, similarity, train
+from entails.cli import augment, calibrate, causes, check, evaluate, novel, pair, rte, senses, setup, similarity, train
 from entails.cli.streams import OutputClosed, note, use_utf8, write
 from entails.errors import EntailsError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 app.command()(check.check)
 app.command(cls=novel.KnownCommand)(novel.novel)
 app.command()(pair.pair)
+app.command()(calibrate.calibrate)
 app.command()(senses.senses)
 app.command()(similarity.similarity)
 app.add_typer(causes.causes, name="causes")
