@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 SETUP := $(BIN)/entails setup --conda-forge
 
-.PHONY: demo test lint format clean
+.PHONY: demo test lint format reproduce clean
 
 demo: $(VENV)/.installed
 	$(BIN)/entails check examples/ferry --answer examples/answer.txt
@@ -25,6 +25,11 @@ lint: $(VENV)/.installed-dev
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+# Needs Apertium, with its English-Spanish pair.
+reproduce: $(VENV)/.installed-dev
+	$(SETUP)
+	$(BIN)/python benchmarks/reproduce
 
 clean:
 	rm -rf $(VENV) build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache

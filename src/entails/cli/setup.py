@@ -19,8 +19,10 @@ def _call(module: str, function: str) -> Callable[[], object]:
 
 def _check() -> None:
     from entails.corpus.batch import check
+    from entails.judges import judge
 
     check(["The ferry is back."], sources=["The ferry resumed service."])
+    judge("The ferry resumed service.", "The ferry is back.")
 
 
 def _senses() -> None:

@@ -10,6 +10,8 @@ from entails.corpus.methods import Query
 from entails.corpus.ranking import Ranker
 from entails.corpus.results import Result
 from entails.corpus.signals import signals
+from entails.encoder.model import compile_model
+from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.errors import InputError
 from entails.judges import Options
 from entails.judges.neural import NeuralJudge, probability_threshold
@@ -32,6 +34,7 @@ class NeuralChecker:
         self.explains = options.get("explain", False)
         self.judge = NeuralJudge(options, adapter=None if model else weights / "judge.safetensors")
         self.ranker = Ranker(weights / "ranker.safetensors")
+        compile_model(Spec(VECTOR_MODEL, "tokens"))  # only larger sources load it
 
     def assess(self, queries: Sequence[Query]) -> list[Assessment | None]:
         return assess(queries, self.ranker, self.judge)

@@ -65,22 +65,38 @@ class Model:
 
 def load_model(spec: Spec) -> Model:
     """Return the model for `spec`. It is downloaded and compiled once per machine, and loaded once per process."""
-    stamp = ""
-    if (folder := Path(spec.model).expanduser()).is_dir():
-        spec = replace(spec, model=str(folder.resolve()))
-        files = sorted(filter(Path.is_file, folder.iterdir()))
-        stamp = repr([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
     with _loading:
-        return _load(spec, stamp)
+        return _load(*_identify(spec))
+
+
+def compile_model(spec: Spec) -> None:
+    """Download and compile a model that may be needed later, when there may be no network."""
+    with _loading:
+        _compiled(*_identify(spec))
+
+
+def _identify(spec: Spec) -> tuple[Spec, str]:
+    """A folder goes by its full path, and by a stamp that changes with its files."""
+    if not (folder := Path(spec.model).expanduser()).is_dir():
+        return spec, ""
+    files = sorted(filter(Path.is_file, folder.iterdir()))
+    stamp = repr([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+    return replace(spec, model=str(folder.resolve())), stamp
+
+
+@cache
+def _compiled(spec: Spec, stamp: str) -> Path:
+    def build(empty: Path) -> None:
+        _compiler().save_model(spec, _vocabulary(spec.model, stamp), empty, unsigned=unsigned)
+
+    unsigned = spec.precision == "int8" and saturates()
+    adapter = hashlib.sha256(spec.adapter.read_bytes()).hexdigest() if spec.adapter else None
+    return cached(_entry(spec.model, stamp, spec.output, spec.precision, spec.layers, adapter, unsigned), build)
 
 
 @cache
 def _load(spec: Spec, stamp: str) -> Model:
-    vocabulary = _vocabulary(spec.model, stamp)
-    unsigned = spec.precision == "int8" and saturates()
-    adapter = hashlib.sha256(spec.adapter.read_bytes()).hexdigest() if spec.adapter else None
-    name = _entry(spec.model, stamp, spec.output, spec.precision, spec.layers, adapter, unsigned)
-    folder = cached(name, lambda empty: _compiler().save_model(spec, vocabulary, empty, unsigned=unsigned))
+    vocabulary, folder = _vocabulary(spec.model, stamp), _compiled(spec, stamp)
     try:
         return Model(spec, vocabulary, folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base

@@ -1,0 +1,143 @@
+"""The default method, through the real models. The cases are invented and model-labelled."""
+
+import pytest
+
+import entails
+from entails.errors import InputError
+
+CHORES = " ".join(
+    f"The {room} was {done} in {month}."
+    for room in ("canteen", "gym", "workshop", "lobby")
+    for done in ("repainted", "inspected", "closed")
+    for month in ("April", "June", "October")
+)
+
+
+def check(claim, *sources, **options):
+    [result] = entails.check([claim], sources=sources, **options)
+    return result
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "verdict"),
+    [
+        ("The quarry closed in 1988.", f"{CHORES} The quarry closed in 1998.", "contradicted"),
+        ("The quarry flooded.", f"{CHORES} and the quarry flooded".replace(".", ","), "supported"),
+        ("A lawyer sold his yacht.", f"{CHORES} An attorney found a buyer for his boat and sold it.", "supported"),
+        ("The reservoir holds 3.4 million litres.", "The reservoir holds 3,400,000 litres.", "supported"),
+        ("The trail is 12 km long.", "The trail is 12,000 metres long.", "supported"),
+        ("The trail is 12 m long.", "The trail is 12 km long.", "contradicted"),
+        ("Between 20 and 30% of pupils walk.", "24.5% of pupils walk.", "supported"),
+        ("Over 25% of pupils walk.", "24.5% of pupils walk.", "contradicted"),
+        ("Membership grew by 200.", "Membership rose from 700 to 900.", "supported"),
+        ("Exports were $9 million in 2021.", "Exports were $7 million in 2020.", "unsupported"),
+        ("The Osprey kayak costs £700.", "The Heron kayak costs £450.", "unsupported"),
+        ("A girl is flying a kite.", "Two men unload a van. The kettle is boiling.", "unsupported"),
+        ("The tunnel collapsed.", "It was said that the tunnel collapsed. That is untrue.", "contradicted"),
+        ("Guests may smoke indoors.", "Guests must not\nsmoke in\nthe building.", "contradicted"),
+        ("Parking costs £4 at Elm Court.", "# Oak House\nParking: £9\n# Elm Court\nParking: £4", "supported"),
+        ("Drivers may not carry animals.", "Drivers must not:\n(a) smoke;\n(b) carry animals.", "supported"),
+    ],
+)
+def test_verdicts(claim, source, verdict):
+    result = check(claim, source)
+    assert result.verdict == verdict
+    assert bool(result.evidence) == (verdict != "unsupported")
+    assert all(source[quote.start : quote.end] == quote.text for quote in result.evidence + result.near_misses)
+
+
+def test_a_conflict_shows_both_values():
+    result = check("The dose is 20 g.", "The dose is 20 mg. The box is blue.")
+    assert [quote.text for quote in result.evidence] == ["The dose is 20 mg."]
+    assert result.reasons == ("The claim says 20 g; the source says 20 mg.",)
+
+
+def test_sources_that_disagree_are_both_quoted():
+    result = check("The fair opens on Friday.", "The fair opens on Friday.", "The fair does not open until Sunday.")
+    assert result.verdict == "disputed"
+    assert {(quote.document, quote.label) for quote in result.evidence} == {("0", "entailment"), ("1", "contradiction")}
+
+
+def test_documents_support_a_claim_together():
+    result = check(
+        "The Lark hotel has a pool and was built in 1930.",
+        "The Lark hotel has a pool.",
+        CHORES,
+        "The Lark hotel was built in 1930.",
+    )
+    assert result.verdict == "supported"
+    assert {quote.document for quote in result.evidence} == {"0", "2"}
+
+
+def test_each_sentence_that_supports_alone_is_quoted():
+    result = check("The bakery is shut.", "The bakery has closed.", CHORES, "The bakery is no longer open.")
+    assert {quote.document for quote in result.evidence} == {"0", "2"}
+
+
+def test_the_part_without_support_is_named():
+    result = check("The Lark hotel has a pool and was built in 1930.", "The Lark hotel has a pool.")
+    assert (result.verdict, result.reasons) == ("unsupported", ("This part is not backed: “was built in 1930”.",))
+    assert result.near_misses[0].text == "The Lark hotel has a pool."
+
+
+def test_a_resolution_that_a_verdict_rests_on_is_shown():
+    result = check("Ivo Brandt retired in 2020.", "Ivo Brandt taught chemistry. He retired in 2020.")
+    assert result.verdict == "supported"
+    assert "In the source, “He” is read as “Ivo Brandt”." in result.reasons
+
+
+def test_a_claim_in_an_answer_is_read_in_its_context():
+    sources = ["Ivo Brandt taught chemistry.", "Leo Marsh resigned in May."]
+    results = entails.check(answer="Hello! Ivo Brandt taught chemistry. He resigned in May.", sources=sources)
+    assert [result.verdict == "supported" for result in results] == [False, True, False]
+    assert results[2].reasons[0] == "In the claim, “He” is read as “Ivo Brandt”."
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "verdict"),
+    [
+        ("Did the quarry close?", "Yes.", "supported"),
+        ("Did the quarry close?", "No.", "contradicted"),
+        ("Is swimming allowed?", "No.", "supported"),
+        ("Is there a car park?", "No.", "unsupported"),
+        ("When did the quarry close?", "In 1998.", "supported"),
+        ("When did the quarry close?", "1989", "contradicted"),
+    ],
+)
+def test_a_short_answer_is_read_with_its_question(question, answer, verdict):
+    [result] = entails.check(
+        answer=answer, question=question, sources=["The quarry closed in 1998. Swimming is banned."]
+    )
+    assert result.verdict == verdict
+    assert (result.support > 0.5) == (verdict == "supported")
+
+
+@pytest.mark.parametrize("sources", [[], [""], ["---"]])
+def test_without_sources_nothing_is_supported(sources):
+    assert check("The quarry closed.", *sources).verdict == "unsupported"
+
+
+def test_a_claim_longer_than_the_window_is_read_to_its_end():
+    story = "The miller ground the corn, and his daughter carried the flour to the village bakery. " * 40
+    assert check(f"{story} The mill later burned down.", story[:90]).verdict == "unsupported"
+
+
+def test_results_do_not_depend_on_the_other_claims():
+    claims = ["The gym was closed in June.", "The lobby was sold.", "The canteen was never inspected."]
+    together = entails.check(claims, sources=[CHORES])
+    assert [(r.support, r.evidence) for r in together] == [
+        (r.support, r.evidence) for r in (check(c, CHORES) for c in claims)
+    ]
+
+
+def test_the_threshold_trades_precision_for_recall():
+    assert check("A boat left.", "The ferry left.").verdict == "supported"
+    assert check("A boat left.", "The ferry left.", threshold=0.9999).verdict == "unsupported"
+    with pytest.raises(InputError, match="from 0 to 1"):
+        check("A boat left.", "The ferry left.", threshold=2)
+
+
+def test_another_model_runs_without_the_adapter():
+    model = "cross-encoder/nli-MiniLM2-L6-H768"
+    results = entails.check(["A boat left.", "Bees make honey."], sources=["The ferry left."], model=model)
+    assert [result.verdict for result in results] == ["supported", "unsupported"]
