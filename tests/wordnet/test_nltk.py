@@ -64,6 +64,11 @@ def test_mixed_parts_of_speech_have_no_score(reader):
     assert entails.similarity("dog.n.01", "run.v.01", measure="path") is None
 
 
+def test_a_satellite_converts_to_the_same_nltk_synset(wordnet, reader):
+    synset = wordnet.synset("complete.s.02")
+    assert synset.to_nltk().definition() in synset.gloss
+
+
 def test_results_convert_to_nltk_synsets(wordnet, reader):
     [word] = entails.disambiguate("The bank.", method="first-sense", top=1)
     expected = reader.synset("bank.n.01")

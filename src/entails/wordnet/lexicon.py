@@ -192,7 +192,8 @@ def load_wordnet() -> WordNet:
 
 def nltk_synset(name: str) -> Any:
     """Return NLTK's synset of this name."""
-    return import_module("nltk.corpus").wordnet.synset(name)
+    # A satellite is numbered among all of its word's adjective senses, and NLTK looks up ".s." among satellites alone.
+    return import_module("nltk.corpus").wordnet.synset(".a.".join(name.rsplit(".s.", 1)))
 
 
 def _compile(folder: Path) -> Arrays:
