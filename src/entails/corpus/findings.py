@@ -13,7 +13,7 @@ from entails.text.words import stems
 
 EVIDENCE = 0.5  # the bearing from which a sentence is quoted
 SURE = 0.85  # what a sentence needs to entail or contradict on its own
-CONFLICT = 0.6  # above a half, since a false conflict costs a reader more than a missed one
+RIVAL = 0.85  # the share of the best bearing that a sentence needs if it settles nothing alone
 NEAR_MISSES = 3
 NEAR = 0.02
 
@@ -21,12 +21,13 @@ NEAR = 0.02
 def to_result(assessment: Assessment, support: float, conflict: float, threshold: float, more: Sequence[str]) -> Result:
     """Give the verdict. `more` are further reasons."""
     ranked = sorted(assessment.alone, key=lambda candidate: -bearing(candidate))
-    verdict, pro, con = _sides(assessment, ranked, supported=support >= threshold, contradicted=conflict >= CONFLICT)
+    contradicted = conflict * (1 - support) >= 0.5
+    verdict, pro, con = _sides(assessment, ranked, supported=support >= threshold, contradicted=contradicted)
     if verdict == "unsupported":
         near = [c for c in ranked[:NEAR_MISSES] if bearing(c) >= NEAR]
         reasons = (*(_gaps(assessment) if near else ()), *more)
         return Result("", "", verdict, support, (), reasons, tuple(_quotes(assessment, near, "neutral")))
-    joint = verdict == "supported" and max(entailment(c.trial) for c in pro) < 0.5
+    joint = verdict == "supported" and max(entailment(c.trial) for c in pro) < 0.5 <= entailment(assessment.together)
     helpers = list(_helpers(assessment, pro)) if joint else []
     evidence = [*_quotes(assessment, pro, "entailment"), *_quotes(assessment, con, "contradiction")]
     evidence += [quote(assessment.query, r.number, "entailment", min(support, evidence[-1].score)) for r in helpers]
@@ -52,8 +53,9 @@ def _sides(
     sure_con = [c for c in ranked if contradiction(c.trial) >= SURE and bearing(c) >= EVIDENCE]
     if opposed := [c for c in sure_con if any(_disputes(assessment, c, other) for other in sure_pro)]:
         return "disputed", sure_pro, opposed
+    enough = max(EVIDENCE, RIVAL * bearing(ranked[0]))
     if supported:
-        pro = [c for c in ranked if c in sure_pro or (bearing(c) >= EVIDENCE and contradiction(c.trial) < 0.5)]
+        pro = [c for c in ranked if c in sure_pro or (bearing(c) >= enough and contradiction(c.trial) < 0.5)]
         return "supported", pro or [min(ranked, key=lambda c: contradiction(c.trial) - bearing(c))], []
     if contradicted:
         con = [c for c in ranked if bearing(c) >= EVIDENCE and contradiction(c.trial) >= 0.3]
