@@ -9,6 +9,13 @@ from entails.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+INDEX_MANIFEST = "entails-index.json"
+
+
+def is_index(path: StrPath) -> bool:
+    """Say whether this is the folder of a stored index."""
+    return bool(os.fspath(path)) and os.path.isfile(Path(path, INDEX_MANIFEST))  # noqa: PTH113 (never raises)
+
 
 def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:
     """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
@@ -18,6 +25,8 @@ def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) 
     if path.is_dir() or not path.parent.is_dir():
         cause = "this is a folder" if path.is_dir() else f"there is no folder {path.parent}"
         raise InputError(f"cannot write {path}: {cause}; name a file in a folder that exists")
+    if index := next(filter(is_index, path.resolve().parents), None):
+        raise InputError(f"cannot write {path}: {index} is an index; name a file outside it")
     for source in filter(None, inputs):
         with suppress(OSError):  # one of the two is not a file
             if path.samefile(source):

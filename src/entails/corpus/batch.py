@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Unpack
 
-from entails.corpus.corpus import Claims, Corpus, Sources, to_statements
+from entails.corpus.corpus import Claims, Corpus, to_statements
+from entails.corpus.jobs import Groups, Job
 from entails.corpus.results import Result
-from entails.corpus.work import Task, run_tasks
+from entails.corpus.work import Task, run_groups, run_tasks
 from entails.errors import InputError
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 from entails.readers import BadCase, Case, parse_case
+from entails.readers.values import Sources
 
 
 def check(
@@ -43,3 +45,12 @@ def case_tasks(case: Case | BadCase | Mapping[str, Any], position: str) -> list[
         name = case.get("id", position) if isinstance(case, Mapping) else getattr(case, "id", position)
         return [BadCase(str(name), str(error))]
     return [Task(statement, index, case.id) for statement in statements]
+
+
+def _case_groups(cases: Iterable[Case | BadCase], options: Options) -> Groups:
+    planned = (case_tasks(case, str(n)) for n, case in enumerate(cases))
+    for steps, _, results in run_groups(planned, lambda steps: [s for s in steps if isinstance(s, Task)], options):
+        yield results or steps
+
+
+CASES = Job("cases", _case_groups, block=8)

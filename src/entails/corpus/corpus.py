@@ -2,29 +2,26 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import tee
+from itertools import chain, filterfalse
+from pathlib import Path
 from typing import Any, Self, Unpack
 
-from entails.corpus.results import Novelty, Result, Status, Verdict
-from entails.corpus.statements import Statement, from_answer, from_claims, from_document
+from entails.corpus.novelty import find_news
+from entails.corpus.results import Novelty, Result
+from entails.corpus.statements import Statement, from_answer, from_claims
 from entails.corpus.work import Task, run_tasks
 from entails.errors import InputError
+from entails.index.passages import to_passages
 from entails.index.sentences import SentenceIndex
+from entails.index.stored import StoredIndex
 from entails.judges import Options
 from entails.readers import Claim, Unreadable, read_sources, to_claims, to_documents
 from entails.readers.documents import warn_unreadable
-from entails.text.document import Document
+from entails.readers.sources import listed
+from entails.readers.values import Sources
+from entails.saving import is_index
 
 Claims = Iterable[str | Mapping[str, Any] | Claim]
-Sources = Iterable[str | Mapping[str, Any] | Document]
-
-STATUS: dict[Verdict, Status] = {
-    "supported": "repeated",
-    "contradicted": "conflicting",
-    "disputed": "conflicting",
-    "unsupported": "new",
-    "skipped": "skipped",
-}
 
 
 class Corpus:
@@ -37,8 +34,23 @@ class Corpus:
     def from_paths(
         cls, paths: Iterable[str | os.PathLike[str]], *, on_unreadable: Callable[[Unreadable], None] | None = None
     ) -> Self:
-        """Read files and folders. A file in a folder that cannot be read goes to `on_unreadable`, or is warned of."""
-        return cls(SentenceIndex.from_documents(read_sources(paths, on_unreadable=on_unreadable or warn_unreadable)))
+        """Read files, folders and indexes. An index that is not the only source is loaded into memory.
+
+        A file in a folder that cannot be read goes to `on_unreadable`, or is warned of.
+        """
+        given = list(dict.fromkeys(listed(paths)))
+        stored = [cls.open(path) for path in given if is_index(path)]
+        if len(stored) == len(given) == 1:
+            return stored[0]
+        files = read_sources(filterfalse(is_index, given), on_unreadable=on_unreadable or warn_unreadable)
+        loaded = ((name, part.index.only(name).passages) for part in stored for name in part.index.documents)
+        read = ((document.id, to_passages(document)) for document in files)
+        return cls(SentenceIndex.from_passages(chain(loaded, read)))
+
+    @classmethod
+    def open(cls, index: str | os.PathLike[str]) -> Self:
+        """Open a stored index as it is now. Open it again to see later updates."""
+        return cls(StoredIndex(Path(index)))
 
     @classmethod
     def from_texts(cls, sources: Sources) -> Self:
@@ -85,10 +97,7 @@ class Corpus:
 
     def iter_novel(self, documents: Sources, **options: Unpack[Options]) -> Iterator[Novelty]:
         """The streaming form of `novel`."""
-        ahead, behind = tee((new, statement) for new in to_documents(documents) for statement in from_document(new))
-        results: Iterator[Result] = run_tasks((Task(statement, self.index) for _, statement in ahead), options)
-        for result, (document, statement) in zip(results, behind, strict=True):
-            yield to_novelty(document, statement, result)
+        return find_news(to_documents(documents), lambda _: self.index, options)
 
 
 def to_statements(claims: Claims | None, answer: str | None, question: str | None) -> list[Statement]:
@@ -98,12 +107,3 @@ def to_statements(claims: Claims | None, answer: str | None, question: str | Non
     if claims is None and answer is not None:
         return from_answer(answer, question)
     raise InputError("give either claims or an answer")
-
-
-def to_novelty(document: Document, statement: Statement, result: Result) -> Novelty:
-    """Restate the result for a sentence of a new document."""
-    place = statement.sentence
-    assert place is not None
-    text, status = document.text[place.start : place.end], STATUS[result.verdict]
-    where = (document.id, place.start, place.end, place.line, place.page)
-    return Novelty(*where, text, status, result.support, result.evidence, result.reasons)

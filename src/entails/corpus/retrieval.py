@@ -47,12 +47,18 @@ def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:
     if not queries:
         return []
     model = load_model(Spec(VECTOR_MODEL, "tokens"))
-    fresh = [index for index in dict.fromkeys(query.index for query in queries) if index not in _vectors]
-    texts = [query.claim for query in queries] + [p.sentence.text for index in fresh for p in index.passages]
-    ends = np.cumsum([len(queries), *(len(index.passages) for index in fresh)])
-    claims, *corpora = np.split(model.sentence_vectors(texts), ends[:-1])
-    _vectors.update(zip(fresh, corpora, strict=True))
-    return [
-        np.argsort(-_vectors[query.index] @ claim, kind="stable")[: 2 * BY_MEANING].tolist()
-        for query, claim in zip(queries, claims, strict=True)
-    ]
+    # The views of an index share its vectors, which are added as far as a view reaches.
+    wanted: dict[SentenceIndex, int] = {}
+    for query in queries:
+        wanted[query.index.whole] = max(wanted.get(query.index.whole, 0), len(query.index.passages))
+    known = {index: _vectors.get(index) for index in wanted}
+    fresh = [index.passages[0 if (old := known[index]) is None else len(old) : size] for index, size in wanted.items()]
+    texts = [query.claim for query in queries] + [passage.sentence.text for group in fresh for passage in group]
+    claims, *added = np.split(model.sentence_vectors(texts), np.cumsum([len(queries), *map(len, fresh)])[:-1])
+    vectors = {
+        index: more if old is None else np.concatenate([old, more])
+        for (index, old), more in zip(known.items(), added, strict=True)
+    }
+    _vectors.update(vectors)
+    closeness = (vectors[q.index.whole][: len(q.index.passages)] @ c for q, c in zip(queries, claims, strict=True))
+    return [np.argsort(-scores, kind="stable")[: 2 * BY_MEANING].tolist() for scores in closeness]

@@ -1,8 +1,8 @@
 """The one loop behind `check`, `novel` and batches: statements in, results out, in order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from entails.batching import chunks
 from entails.corpus.methods import Query, load_checker
@@ -12,6 +12,7 @@ from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 
 Passed = TypeVar("Passed")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,36 @@ def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Resu
                 yield _in_place(next(found) if task.statement.reading else Result("", "", "skipped", None), task)
             else:
                 yield task
+
+
+@dataclass(frozen=True, slots=True)
+class _End(Generic[Item]):
+    item: Item
+    tasks: Sequence[Task]
+
+
+def run_groups(
+    items: Iterable[Item],
+    to_tasks: Callable[[Item], Sequence[Task]],
+    options: Options,
+    advance: Callable[[int], None] = lambda _: None,
+) -> Iterator[tuple[Item, Sequence[Task], list[Result]]]:
+    """Yield each item, such as a case or a document, with its tasks and their results. Items share batches."""
+
+    def stream() -> Iterator[Task | _End[Item]]:
+        for item in items:
+            yield from (tasks := to_tasks(item))
+            yield _End(item, tasks)
+
+    results: list[Result] = []
+    outcomes: Iterator[Result | _End[Item]] = run_tasks(stream(), options)
+    for outcome in outcomes:
+        if isinstance(outcome, _End):
+            yield outcome.item, outcome.tasks, results
+            results = []
+        else:
+            results.append(outcome)
+            advance(1)
 
 
 def _in_place(result: Result, task: Task) -> Result:

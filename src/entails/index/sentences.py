@@ -1,18 +1,15 @@
-"""BM25 search over sentences, with tantivy."""
+"""The sentences of some documents, numbered, with BM25 search over them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
 import tantivy
 
 from entails.errors import InputError
-from entails.index.passages import Passage, to_passages
+from entails.index.bm25 import Searcher, entries, schema_builder
+from entails.index.passages import LazyPassages, Passage, to_passages
 from entails.text.document import Document
-from entails.text.words import analyzer, stems
-
-REACH = 2  # sentences on each side that count as a sentence's surroundings
-CONTEXT_CHARACTERS = 300  # of a title, heading or lead-in, which every sentence under it repeats
 
 
 class SentenceIndex:
@@ -24,20 +21,34 @@ class SentenceIndex:
 
     @classmethod
     def from_documents(cls, documents: Iterable[Document]) -> Self:
+        return cls.from_passages((document.id, to_passages(document)) for document in documents)
+
+    @classmethod
+    def from_passages(cls, documents: Iterable[tuple[str, Sequence[Passage]]]) -> Self:
+        """Take each document's id with its sentences."""
         passages: list[Passage] = []
         numbers: dict[str, range] = {}
-        for document in documents:
-            if document.id in numbers:
-                raise InputError(f"two sources have the id {document.id!r}; give each its own")
+        for name, sentences in documents:
+            if name in numbers:
+                raise InputError(f"two sources have the id {name!r}; give each its own")
             first = len(passages)
-            passages += to_passages(document)
-            numbers[document.id] = range(first, len(passages))
+            passages += sentences
+            numbers[name] = range(first, len(passages))
         return cls(passages, numbers)
+
+    @property
+    def whole(self) -> "SentenceIndex":
+        """The index that this is a view of, or else itself. What is worked out for a sentence holds for both."""
+        return self
 
     def only(self, document: str) -> "SentenceIndex":
         """Return an index of one of the documents."""
         numbers = self.documents[document]
         return SentenceIndex(self.passages[numbers.start : numbers.stop], {document: range(len(numbers))})
+
+    def before(self, document: str) -> "SentenceIndex":
+        """Return a view, made in constant time, of the sentences that come before a document."""
+        return _Beginning(self, self.documents[document].start)
 
     def around(self, number: int, before: int, after: int) -> range:
         """Return the numbers of a sentence and of its neighbours in the same document."""
@@ -49,43 +60,31 @@ class SentenceIndex:
 
         `surroundings` weighs matches in a sentence's title, headings and neighbours against those in the sentence.
         """
-        schema, searcher = self._searcher
-        terms = list(dict.fromkeys(stems(text)))
-        fields = {"text": 1.0, "surroundings": surroundings} if surroundings else {"text": 1.0}
-        clauses = [
-            (tantivy.Occur.Should, tantivy.Query.boost_query(tantivy.Query.term_query(schema, field, term, "freq"), by))
-            for field, by in fields.items()
-            for term in terms
-        ]
-        hits = searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
-        numbers = searcher.fast_field_values("number", [address for _, address in hits])
-        return [(int(number or 0), score) for number, (score, _) in zip(numbers, hits, strict=True)]
+        return self._searcher.search(text, limit, surroundings)
 
     @cached_property
-    def _searcher(self) -> tuple[tantivy.Schema, tantivy.Searcher]:
-        builder = tantivy.SchemaBuilder()
-        builder.add_integer_field("number", fast=True)
-        for field in ("text", "surroundings"):
-            builder.add_text_field(field, tokenizer_name="stems", index_option="freq")
-        schema = builder.build()
-        index = tantivy.Index(schema)
-        index.register_tokenizer("stems", analyzer())
+    def _searcher(self) -> Searcher:
+        index = tantivy.Index(schema_builder().build())
         index.config_reader("manual")
         writer = index.writer(num_threads=1)  # one thread keeps the order, which breaks ties
-        for entry in self._entries():
-            writer.add_document(entry)
+        for numbers in self.documents.values():
+            for entry in entries(self.passages[numbers.start : numbers.stop], numbers.start):
+                writer.add_document(entry)
         writer.commit()
         writer.wait_merging_threads()
-        index.reload()
-        return schema, index.searcher()
+        return Searcher(index)
 
-    def _entries(self) -> Iterator[tantivy.Document]:
-        for number, passage in enumerate(self.passages):
-            sentence = passage.sentence
-            context = [part[-CONTEXT_CHARACTERS:] for part in (passage.title, sentence.heading, sentence.lead_in)]
-            neighbours = [self.passages[n].sentence.text for n in self.around(number, REACH, REACH)]
-            entry = tantivy.Document()
-            entry.add_integer("number", number)
-            entry.add_text("text", sentence.text)
-            entry.add_text("surroundings", " ".join(context + neighbours))
-            yield entry
+
+class _Beginning(SentenceIndex):
+    """The first sentences of an index. BM25's statistics and the table of documents are those of the whole."""
+
+    def __init__(self, whole: SentenceIndex, size: int) -> None:
+        super().__init__(LazyPassages(size, whole.passages.__getitem__), whole.documents)
+        self._whole = whole
+
+    @property
+    def whole(self) -> SentenceIndex:
+        return self._whole
+
+    def search(self, text: str, limit: int, *, surroundings: float = 0) -> list[tuple[int, float]]:
+        return self._whole._searcher.search(text, limit, surroundings, below=len(self.passages))

@@ -32,25 +32,36 @@ def read_file(path: StrPath, *, on_unreadable: OnUnreadable = warn_unreadable) -
     `on_unreadable` is told of parts that are left out: a PDF's scanned pages, or a JSONL line that is not English.
     """
     with open_input(path) as file:
-        reasons: list[str] = []
-        documents = _documents(file, reasons.append) if file.head else []
+        documents = read_open(file, on_unreadable=on_unreadable)
+    return documents if os.fspath(path) == STDIN else [replace(document, path=file.name) for document in documents]
+
+
+def read_open(file: InputFile, *, on_unreadable: OnUnreadable) -> list[Document]:
+    """As `read_file`, for a file that is open or in memory."""
+    reasons: list[str] = []
+    documents = _documents(file, reasons.append) if file.head else []
     if not any(document.text.strip() for document in documents):
         cause = "the file has no text" if file.head else "the file is empty"
         raise InputError(f"{file.name}: {cause}; check that it was saved, or leave it out")
     documents = _english(documents, file.name, reasons.append)
     for reason in reasons:
         on_unreadable(Unreadable(file.name, reason))
-    return documents if os.fspath(path) == STDIN else [replace(document, path=file.name) for document in documents]
+    return documents
 
 
 def read_text(path: StrPath) -> str:
     """Return a text file as decoded, or the text of a PDF, DOCX or HTML file. It may be empty."""
     with open_input(path) as file:
-        if file.head and file.format() in ("pdf", "docx", "html"):
-            (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
-            text = _as_prose(document)
-        else:
-            text = decode(file.read(), file.name)
+        return read_open_text(file)
+
+
+def read_open_text(file: InputFile) -> str:
+    """As `read_text`, for a file that is open or in memory."""
+    if file.head and file.format() in ("pdf", "docx", "html"):
+        (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
+        text = _as_prose(document)
+    else:
+        text = decode(file.read(), file.name)
     require_english(text, file.name)
     return text
 

@@ -8,6 +8,7 @@ from entails.errors import InputError
 from entails.readers.documents import OnUnreadable, read_file, warn_unreadable
 from entails.readers.files import STDIN, StrPath, cannot_open, name_of
 from entails.readers.records import Unreadable
+from entails.saving import is_index
 from entails.text.document import Document
 
 _SKIPPED_PREFIXES = (".", "~$")  # hidden files, and the lock files of Office
@@ -21,7 +22,7 @@ def read_sources(paths: StrPath | Iterable[StrPath], *, on_unreadable: OnUnreada
     unless the folder has nothing else.
     """
     reader = _SourceReader(on_unreadable)
-    for path in _listed(paths):
+    for path in listed(paths):
         yield from reader.read_folder(Path(path)) if _is_folder(path) else reader.read_named(path)
 
 
@@ -30,11 +31,19 @@ def source_files(
 ) -> Iterator[Path]:
     """Yield the named files and those in the named folders, each once. A folder's are sorted by name."""
     seen = set()
-    for path in _listed(paths):
+    for path in listed(paths):
         for file in _walk(Path(path), on_unreadable) if _is_folder(path) else [Path(path)]:
             if (identity := _identity(file)) not in seen:
                 seen.add(identity)
                 yield file
+
+
+def claim_ids(owners: dict[str, str], documents: list[Document], file: str) -> None:
+    """Enter a file's documents in `owners`, which gives the file of each id, unless one of the ids is taken."""
+    for document in documents:
+        if other := owners.get(document.id):
+            raise InputError(f"{file}: the id {document.id!r} is also in {other}; give each document its own")
+    owners.update((document.id, file) for document in documents)
 
 
 class _SourceReader:
@@ -48,12 +57,7 @@ class _SourceReader:
         if (identity := _identity(path)) in self._read:
             return []
         documents = read_file(path, on_unreadable=self._on_unreadable)
-        for document in documents:
-            if other := self._files_by_id.get(document.id):
-                raise InputError(
-                    f"{name_of(path)}: the id {document.id!r} is also in {other}; give each document its own"
-                )
-        self._files_by_id.update((document.id, name_of(path)) for document in documents)
+        claim_ids(self._files_by_id, documents, name_of(path))
         self._read.add(identity)
         return documents
 
@@ -91,7 +95,9 @@ def _nothing_readable(name: str, failures: list[Unreadable]) -> InputError:
 
 
 def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
-    """Go depth first, entering each folder once however many links lead to it."""
+    """Go depth first, entering each folder once however many links lead to it, and no index."""
+    if is_index(folder):
+        raise InputError(f"{name_of(folder)}: this is an index, and files are needed here; name its sources")
     pending, entered = [folder], set()
     while pending:
         path = pending.pop()
@@ -99,7 +105,7 @@ def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
             if not path.is_dir():
                 if path.is_file() or not path.exists():  # a broken link is reported when it is opened
                     yield path
-            elif (identity := _identity(path)) not in entered:
+            elif (identity := _identity(path)) not in entered and not is_index(path):
                 entered.add(identity)
                 pending += sorted(filter(_is_shown, path.iterdir()), key=lambda entry: entry.name, reverse=True)
         except OSError as error:
@@ -125,5 +131,5 @@ def _is_folder(path: StrPath) -> bool:
     return os.fspath(path) != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
 
 
-def _listed(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+def listed(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else paths

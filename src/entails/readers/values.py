@@ -12,6 +12,8 @@ from entails.readers.language import require_english
 from entails.readers.records import Claim, Span
 from entails.text.document import Document
 
+Sources = Iterable[str | Mapping[str, Any] | Document]
+
 DOCUMENT_COLUMNS = (
     Column("text", ("page_content", "content", "contents", "body", "passage")),
     Column("id", ("_id", "doc_id", "document_id"), required=False),
@@ -29,7 +31,7 @@ _CLAIM_COLUMNS = (Column("claim", CLAIM_NAMES), *CLAIM_DETAILS)
 _DATE_FORMS = ("%Y", "%Y-%m", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%B %Y")
 
 
-def to_documents(sources: Iterable[str | Mapping[str, Any] | Document]) -> tuple[Document, ...]:
+def to_documents(sources: Sources) -> tuple[Document, ...]:
     """Return sources as documents. A missing id is the position, from "0". Blank sources are valid.
 
     >>> [(document.id, document.text) for document in to_documents(["One.", {"id": 7, "text": "Two."}])]

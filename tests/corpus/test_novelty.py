@@ -1,0 +1,31 @@
+from entails.corpus.novelty import digest, in_order, novel
+from entails.encoder.model import Model
+from entails.readers import to_documents
+
+
+def test_dated_documents_are_sorted_around_the_others():
+    dates = ["2024-03-02", None, "2024-03-01T23:00-05:00", "2024-03-01T12:00", "2024-03-01T12:00Z"]
+    documents = to_documents({"text": "", "date": date} for date in dates)
+    assert [document.id for document in in_order(documents)] == ["3", "1", "4", "0", "2"]
+
+
+def test_a_document_is_known_only_to_those_after_it():
+    found = novel(["Buoys float. Buoys drift.", "Buoys sink. Gulls nest. Is it so?", "Is it so?"], method="bm25")
+    assert [(sentence.status, sentence.news_share) for sentence in found] == [
+        *[("new", 1.0)] * 2,
+        *[("repeated", 0.5), ("new", 0.5), ("skipped", 0.5)],
+        ("skipped", None),
+    ]
+
+
+def test_no_sentence_is_embedded_twice(monkeypatch):
+    embedded, embed = [], Model.sentence_vectors
+    monkeypatch.setattr(Model, "sentence_vectors", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+    questions = " ".join(f"Is buoy {n} red?" for n in range(21))
+    novel([questions, "Gulls nest on the pier.", f"{'Why? ' * 9}", "The tide is high."])
+    assert embedded.count("Is buoy 0 red?") == 1
+
+
+def test_a_digest_tells_each_correction_once_and_a_reversal_again():
+    feed = [f"The fire injured {number} people." for number in ("three", "five", "five", "three")]
+    assert [sentence.document for sentence in digest(novel(feed), feed)] == ["0", "1", "3"]

@@ -1,0 +1,162 @@
+import json
+import os
+import shutil
+from dataclasses import astuple
+from pathlib import Path
+
+import pytest
+
+from entails import Corpus
+from entails.corpus.indexing import update_index
+from entails.errors import InputError
+from entails.index.folder import FORMAT
+
+
+def content(corpus):
+    return corpus.index.documents, list(corpus.index.passages)
+
+
+def assert_mirrors(*sources):
+    stored, read = Corpus.open("i"), Corpus.from_paths(sources, on_unreadable=lambda _: None)
+    assert content(stored) == content(read)
+    for words in ("calm crossing", "pier", "Marigold passengers"):
+        assert {n for n, _ in stored.index.search(words, 999)} == {n for n, _ in read.index.search(words, 999)}
+
+
+def counts(*args, **options):
+    return astuple(update_index("i", *args, **options))[:4]
+
+
+def test_an_index_holds_and_ranks_what_its_folder_does(docs):
+    assert counts(docs) == (3, 0, 0, 0)
+    assert_mirrors(docs)
+    stored, read = Corpus.open("i").index, Corpus.from_paths([docs]).index
+    assert stored.search("calm crossing 7", 9, surroundings=1) == read.search("calm crossing 7", 9, surroundings=1)
+
+
+def test_an_update_adds_replaces_and_drops(docs):
+    counts(docs)
+    (docs / "a.txt").write_text("The pier is open.")
+    (docs / "ferry.md").write_text("The Marigold carries 500 passengers.")
+    (docs / "old/notes.jsonl").unlink()
+    assert counts(docs) == (1, 1, 1, 1)
+    assert_mirrors(docs)
+
+
+def test_a_run_with_nothing_to_do_writes_nothing(docs):
+    counts(docs)
+    assert counts(docs) == (0, 0, 0, 3)
+    assert [path.name for path in Path("i").glob("generation-*")] == ["generation-1"]
+
+
+def test_once_much_is_deleted_the_scores_are_the_folders_again(docs):
+    counts(docs)
+    (docs / "log.txt").write_text("The pier was calm.")
+    counts(docs)
+    assert_mirrors(docs)
+    assert Corpus.open("i").index.search("pier", 9) == Corpus.from_paths([docs]).index.search("pier", 9)
+
+
+def test_files_of_other_sources_stay_until_they_are_pruned(docs):
+    Path("more.txt").write_text("The pier is open.")
+    counts(docs)
+    assert counts("more.txt") == (1, 0, 0, 3)
+    assert_mirrors(docs, "more.txt")
+    assert counts("more.txt", prune=True) == (0, 0, 3, 1)
+
+
+def test_a_deleted_file_goes_when_its_siblings_are_named(docs):
+    counts(sorted(docs.glob("*.*")))
+    (docs / "log.txt").unlink()
+    assert counts(sorted(docs.glob("*.*"))) == (0, 0, 1, 1)
+
+
+def test_a_missing_source_drops_nothing(docs):
+    counts(docs)
+    docs.rename("elsewhere")
+    with pytest.raises(InputError, match="docs: no such file"):
+        counts(docs)
+    assert len(Corpus.open("i").document_ids) == 4
+
+
+def test_unreadable_files_and_taken_ids_are_reported(docs):
+    (docs / "picture.bin").write_bytes(bytes(range(256)))
+    (docs / "z.jsonl").write_text('{"id": "n1", "text": "Again."}')
+    left_out = []
+    assert counts(docs, on_unreadable=left_out.append) == (3, 0, 0, 0)
+    assert [file.path for file in left_out] == ["docs/picture.bin", "docs/z.jsonl"]
+    assert_mirrors(docs)
+
+
+def test_evidence_is_the_stored_text_and_a_change_is_flagged(docs):
+    counts(docs)
+    corpus = Corpus.open("i")
+
+    def evidence():
+        [found] = corpus.check(["passengers"], method="bm25")[0].evidence
+        return found.text, found.changed
+
+    file = docs / "ferry.md"
+    file.touch()
+    assert evidence() == ("The *Marigold* carries 300 passengers.", None)
+    file.write_text(file.read_text().replace("300", "500"))
+    assert evidence() == ("The *Marigold* carries 300 passengers.", True)
+
+
+@pytest.mark.parametrize("moved", [["i"], ["i", "docs"], ["docs"]])
+def test_an_index_or_its_sources_can_be_moved(docs, monkeypatch, moved):
+    counts(docs)
+    Path("new").mkdir()
+    for name in moved:
+        shutil.move(name, "new")
+    index = Path("new/i" if "i" in moved else "i").absolute()
+    assert {passage.changed for passage in Corpus.open(index).index.passages} == {"i" not in moved}
+    monkeypatch.chdir("new" if "docs" in moved else ".")
+    assert astuple(update_index(index, docs))[:4] == (0, 0, 0, 3)
+    assert not any(passage.changed for passage in Corpus.open(index).index.passages)
+
+
+def test_an_index_inside_its_folder_is_no_source_of_it(docs):
+    update_index(docs / "index", docs)
+    assert update_index(docs / "index", docs, on_unreadable=pytest.fail).unchanged == 3
+
+
+def test_an_index_can_stand_beside_other_sources(docs):
+    Path("more.txt").write_text("The pier is open.")
+    counts(docs)
+    assert content(Corpus.from_paths(["i", "more.txt"])) == content(Corpus.from_paths([docs, "more.txt"]))
+
+
+def test_an_index_that_may_not_be_written_is_read(docs, monkeypatch):
+    counts(docs)
+    Path("i/generation-1/.tantivy-meta.lock").unlink()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
+    assert_mirrors(docs)
+    assert not Path("i/generation-1/.tantivy-meta.lock").exists()
+
+
+def test_a_newer_format_is_refused(docs):
+    counts(docs)
+    Path("i/entails-index.json").write_text(json.dumps({"format": FORMAT + 1}))
+    for use in (lambda: Corpus.open("i"), lambda: counts(docs)):
+        with pytest.raises(InputError, match="upgrade entails"):
+            use()
+    assert Path("i/generation-1/meta.json").exists()
+
+
+@pytest.mark.parametrize("pattern", ["*.json", "*/catalogue.json", "*/meta.json", "*/*.store", "*/*.idx"])
+def test_damage_is_named(docs, pattern):
+    counts(docs)
+    os.truncate(next(Path("i").glob(pattern)), 10)
+    with pytest.raises(InputError, match="the index is damaged"):
+        Corpus.open("i")
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_an_index_of_each_format_is_read_and_updated(docs, version):
+    shutil.copytree(Path(__file__).with_name("fixtures") / f"format-{version}", "i")
+    [result] = Corpus.open("i").check(["How many passengers?"], method="bm25")
+    [found] = result.evidence
+    assert (found.document, found.line, found.start) == ("harbour/ferry.md", 3, 9)
+    assert found.text == "The *Marigold* carries 300 passengers."
+    assert counts(docs) == (3, 0, 0, 2)
