@@ -32,3 +32,16 @@ def test_a_conflict_can_fail_the_run(run):
 )
 def test_known_stops_at_the_next_option(given, spelled):
     assert repeat_option("--known", given.split()) == spelled.split()
+
+
+def test_a_feed_goes_by_date_and_shows_each_documents_share_of_news(run):
+    rows = run("novel", "examples/feed.jsonl", "--format", "csv").rows
+    shares = {row["document"]: row["news_share"] for row in rows}
+    assert list(shares.items()) == [("morning", "1.0"), ("noon", "0.6667"), ("evening", "0.6667")]
+
+
+def test_a_digest_has_the_correction_and_not_the_repeats(run):
+    printed = run("novel", "examples/feed.jsonl", "--digest").out
+    assert "noon (67% news)\n✗ The fire injured five people.\n  was  examples/feed.jsonl:2 (morning)" in printed
+    assert "The ring road was closed." not in printed
+    assert printed.endswith("5 new sentences, 1 correction\n")

@@ -1,20 +1,35 @@
 """`entails check`: verdicts on claims, with their evidence."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from itertools import tee
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from entails.cli.delivery import (
+    Ray,
+    batch_results,
+    choose_format,
+    format_option,
+    printing_to,
+    protect_inputs,
+    require_batch,
+)
 from entails.cli.display import Display, open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
-from entails.cli.options import Format, positional, read_input_once, with_method_options
+from entails.cli.options import positional, read_input_once, with_method_options
+from entails.cli.outputs import Output
 from entails.corpus.methods import METHODS
 from entails.corpus.results import Result
 from entails.errors import InputError
 from entails.judges import Options
-from entails.readers.records import BadCase, Claim
+from entails.readers.records import Claim
+from entails.reports.formats import REPORT_FORMATS
 from entails.reports.gate import CHECK_CONDITIONS
 from entails.reports.tally import Tally
+
+if TYPE_CHECKING:
+    from entails.corpus.corpus import Corpus
 
 
 @with_method_options(METHODS)
@@ -38,13 +53,16 @@ def check(
     each: Annotated[bool, typer.Option("--each", help="Check every claim against each document alone.")] = False,
     fail_on: Annotated[list[str] | None, fail_on_option(CHECK_CONDITIONS)] = None,
     max_rate: MaxRate = None,
-    output_format: Format = "text",
+    output_format: Annotated[str | None, format_option(REPORT_FORMATS)] = None,
+    output: Output = None,
+    ray: Ray = None,
     options: Options,
 ) -> None:
     """Check claims, or an answer, against documents.
 
     Each claim is supported, contradicted, disputed or unsupported, and comes with the sentences that decide it.
-    A SOURCE is a file or a folder. A SOURCE or FILE of - is standard input.
+    A SOURCE is a file, a folder or an index. A SOURCE or FILE of - is standard input. With --output, a batch that
+    was stopped goes on from there when it is run again.
     """
     _require_one({"--claim": claim, "--claims": claims, "--answer": answer, "--batch": batch})
     if column is not None and claims is None:
@@ -55,16 +73,26 @@ def check(
         raise InputError("no SOURCE to check against; name a file or a folder, as in: entails check docs/ --claim TEXT")
     read_input_once(*sources or (), claims, answer)
     gate = build_gate(fail_on, max_rate, CHECK_CONDITIONS)
+    require_batch(ray, batch)
+    output_format = choose_format(output, output_format, REPORT_FORMATS)
+    protect_inputs(output, [*(sources or ()), claims, answer, batch], options)
+
+    from entails.corpus.batch import CASES
+    from entails.corpus.corpus import Corpus
+    from entails.readers import read_cases
 
     tally = Tally()
     with open_display() as display:
         if batch is not None:
-            cases = _check_batch(display, batch, options)
-            display.report("cases", tally.watch(cases), output_format)
+            cases, shown = tee(read_cases(batch)) if output_format == "html" else (read_cases(batch), ())
+            with batch_results(CASES, cases, options, output, ray) as results:
+                display.report("cases", tally.watch(display.track(results, "Checking claims")), output_format, shown)
         else:
             statements = _read_statements(claim, claims, column, answer)
-            results = _check_sources(display, sources or [], statements, question, each, options)
-            display.report("checklist" if each else "claims", tally.watch(results), output_format)
+            corpus = Corpus.from_paths(sources or [], on_unreadable=display.leave_out)
+            results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
+            with printing_to(output):
+                display.report("checklist" if each else "claims", results, output_format, [corpus.index])
     conclude(tally, gate)
 
 
@@ -88,25 +116,15 @@ def _read_statements(
     return list(to_claims(texts or []))
 
 
-def _check_sources(
+def _check_corpus(
     display: Display,
-    sources: list[str],
+    corpus: "Corpus",
     statements: list[Claim] | str,
     question: str | None,
     each: bool,
     options: Options,
 ) -> Iterator[Result]:
-    from entails.corpus.corpus import Corpus
-
-    corpus = Corpus.from_paths(sources, on_unreadable=display.leave_out)
     claims, answer = (None, statements) if isinstance(statements, str) else (statements, None)
     results = corpus.iter_check(claims, answer=answer, question=question, each=each, **options)
     total = None if claims is None else len(claims) * (len(corpus.document_ids) if each else 1)
     return display.track(results, "Checking claims", total)
-
-
-def _check_batch(display: Display, path: str, options: Options) -> Iterator[Result | BadCase]:
-    from entails.corpus.batch import check_cases
-    from entails.readers import read_cases
-
-    return display.track(check_cases(read_cases(path), **options), "Checking claims")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from entails.cli.streams import is_terminal, note, write
 from entails.readers.records import Unreadable
-from entails.reports.formats import FORMATS, Kind
+from entails.reports.formats import Kind, write_report
 from entails.reports.phrases import counted
 from entails.resources import progress
 
@@ -28,10 +28,10 @@ class Display:
         self._bars = bars
         self._left_out: set[str] = set()
 
-    def report(self, kind: Kind, results: Iterable[Any], output_format: str) -> None:
-        """Print results as they come."""
+    def report(self, kind: Kind, results: Iterable[Any], output_format: str, sources: Iterable[Any] = ()) -> None:
+        """Print results as they come. HTML shows the evidence in its place in `sources`."""
         shares_screen = is_terminal(sys.stdout)
-        for chunk in FORMATS[output_format](kind, results):
+        for chunk in write_report(output_format, kind, results, sources):
             if shares_screen:
                 self._clear()
             write(chunk)

@@ -5,11 +5,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from entails.cli.delivery import choose_format, format_option, printing_to, protect_inputs
 from entails.cli.display import open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
-from entails.cli.options import Format, positional, read_input_once, with_method_options
+from entails.cli.options import positional, read_input_once, with_method_options
+from entails.cli.outputs import Output
 from entails.corpus.methods import METHODS
 from entails.judges import Options
+from entails.reports.formats import REPORT_FORMATS, Kind
 from entails.reports.gate import NOVEL_CONDITIONS
 from entails.reports.tally import Tally
 
@@ -44,27 +47,41 @@ def repeat_option(option: str, args: list[str]) -> list[str]:
 def novel(
     new: Annotated[list[str], positional("NEW")],
     *,
-    known: Annotated[list[str], typer.Option(metavar="SOURCE...", help="The files or folders already known.")],
+    known: Annotated[
+        list[str] | None, typer.Option(metavar="SOURCE...", help="The files, folders or index already known.")
+    ] = None,
+    digest: Annotated[
+        bool, typer.Option("--digest", help="Print only the news and the corrections, without the repeats.")
+    ] = False,
     fail_on: Annotated[list[str] | None, fail_on_option(NOVEL_CONDITIONS)] = None,
     max_rate: MaxRate = None,
-    output_format: Format = "text",
+    output_format: Annotated[str | None, format_option(REPORT_FORMATS)] = None,
+    output: Output = None,
     options: Options,
 ) -> None:
     """Find what is new in documents.
 
-    Each sentence of NEW is repeated from the known sources, conflicting with them, or new. NEW and SOURCE are files
-    or folders; name NEW before --known.
+    Each sentence of NEW is repeated from the known sources, conflicting with them, or new. Name NEW, which is files or
+    folders, before --known. Without --known, each document is checked against all those before it: by their dates, or
+    else in the order given.
     """
-    read_input_once(*new, *known)
+    read_input_once(*new, *known or ())
     gate = build_gate(fail_on, max_rate, NOVEL_CONDITIONS)
+    output_format = choose_format(output, output_format, REPORT_FORMATS)
+    protect_inputs(output, [*new, *(known or ())], options)
 
+    from entails.corpus import novelty
     from entails.corpus.corpus import Corpus
     from entails.readers import read_sources
 
     tally = Tally()
     with open_display() as display:
         documents = list(read_sources(new, on_unreadable=display.leave_out))
-        corpus = Corpus.from_paths(known, on_unreadable=display.leave_out)
-        sentences = display.track(corpus.iter_novel(documents, **options), "Checking sentences")
-        display.report("novelty", tally.watch(sentences), output_format)
+        corpus = Corpus.from_paths(known, on_unreadable=display.leave_out) if known else None
+        find = corpus.iter_novel if corpus else novelty.iter_novel
+        sentences = tally.watch(find(documents, **options))
+        kind: Kind = "digest" if digest and output_format == "text" else "novelty"
+        with printing_to(output):
+            shown = novelty.digest(sentences, documents, **options) if digest else sentences
+            display.report(kind, shown, output_format, [corpus.index] if corpus else documents)
     conclude(tally, gate)

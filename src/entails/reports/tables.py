@@ -13,10 +13,12 @@ from entails.reports.jsonl import to_json
 from entails.reports.phrases import location
 from entails.reports.printable import printable
 
+CHANGED = " (the file has changed since it was indexed)"
+
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _GROUNDS = ("evidence_for", "evidence_against", "reasons")
 _CLAIM_COLUMNS = ("id", "claim", "verdict", "support", *_GROUNDS, "closest")
-_NOVELTY_COLUMNS = ("document", "start", "end", "line", "page", "text", "status", "support", *_GROUNDS)
+_NOVELTY_COLUMNS = ("document", "start", "end", "line", "page", "text", "status", "support", *_GROUNDS, "news_share")
 
 
 def claims_csv(results: Iterable[Result]) -> Iterator[str]:
@@ -102,4 +104,4 @@ def _record(item: Result | Novelty | BadCase) -> dict[str, Any]:
 
 
 def _quotes(evidence: Iterable[Evidence]) -> str:
-    return " | ".join(f"{location(found)}: {found.text}" for found in evidence)
+    return " | ".join(f"{location(found)}: {found.text}{CHANGED if found.changed else ''}" for found in evidence)

@@ -13,6 +13,7 @@ from entails.readers.records import BadCase
 from entails.reports.groups import by_case
 from entails.reports.lines import Line, badge, colour, mark, plain
 from entails.reports.phrases import counted, location
+from entails.reports.tables import CHANGED
 from entails.reports.tally import Tally
 
 QUOTES_SHOWN = 3
@@ -69,14 +70,28 @@ def checklist_text(results: Iterable[Result]) -> Iterator[Line]:
 def novelty_text(sentences: Iterable[Novelty]) -> Iterator[Line]:
     """Report on each sentence of the new documents."""
     tally = Tally()
-    for document, group in groupby(sentences, lambda sentence: sentence.document):
-        yield _heading(document)
-        for sentence in tally.watch(group):
+    for heading, group in _by_document(tally.watch(sentences)):
+        yield heading
+        for sentence in group:
             body = Text.assemble(plain(sentence.text, "bold"), _position(sentence))
             yield Line(badge(sentence.status, _MARGIN), body)
             yield from _grounds(sentence)
             yield Line()
     yield _count(counted(tally.outcomes.total(), "sentence"), tally.outcomes, _STATUSES)
+
+
+def digest_text(sentences: Iterable[Novelty]) -> Iterator[Line]:
+    """Print news to be read through: a line for each sentence, and under a correction, what was said before."""
+    tally = Tally()
+    for heading, group in _by_document(tally.watch(sentences)):
+        yield heading
+        for sentence in group:
+            yield Line(mark(sentence.status) + " ", plain(sentence.text))
+            for earlier in [found for found in sentence.evidence if found.label == "contradiction"][:1]:
+                yield Line(Text("  was  ", "dim"), _quote("", earlier).body)
+        yield Line()
+    new, corrections = tally.outcomes["new"], tally.outcomes["conflicting"]
+    yield Line(body=Text(f"{counted(new, 'new sentence')}, {counted(corrections, 'correction')}", "bold"))
 
 
 def pair_text(judgements: Iterable[Judgement]) -> Iterator[Line]:
@@ -100,6 +115,7 @@ LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[Line]]] = {
     "cases": cases_text,
     "checklist": checklist_text,
     "novelty": novelty_text,
+    "digest": digest_text,
     "pair": pair_text,
     "pairs": pairs_text,
 }
@@ -129,7 +145,8 @@ def _grounds(result: Result | Novelty) -> Iterator[Line]:
 
 
 def _quote(side: str, evidence: Evidence) -> Line:
-    return _detail(side, Text.assemble(plain(location(evidence), "cyan"), " “", plain(evidence.text), "”"))
+    changed = (CHANGED if evidence.changed else "", "yellow")
+    return _detail(side, Text.assemble(plain(location(evidence), "cyan"), " “", plain(evidence.text), "”", changed))
 
 
 def _detail(label: str, body: Text) -> Line:
@@ -143,6 +160,12 @@ def _position(sentence: Novelty) -> Text:
 
 def _heading(title: str) -> Line:
     return Line(body=plain(title, "bold underline"))
+
+
+def _by_document(sentences: Iterable[Novelty]) -> Iterator[tuple[Line, Iterator[Novelty]]]:
+    for (document, share), group in groupby(sentences, lambda sentence: (sentence.document, sentence.news_share)):
+        news = "" if share is None else f" ({share:.0%} news)"
+        yield Line(body=Text.assemble(_heading(document).body, (news, "dim"))), group
 
 
 def _matrix(claims: Sequence[str], rows: Sequence[tuple[str, list[str]]]) -> Iterator[Line]:

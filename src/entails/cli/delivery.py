@@ -1,0 +1,96 @@
+"""Send the report of `check`, `novel` or `pair` to standard output or to a file, from which a batch can resume."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from entails.cli.outputs import format_for
+from entails.cli.streams import note
+from entails.errors import InputError, find_name
+from entails.judges import Options
+from entails.saving import check_output, is_index, replacing
+
+if TYPE_CHECKING:
+    from entails.corpus.jobs import Groups, Job
+
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run --batch on a Ray cluster; 'local' starts one here.")
+]
+
+
+def format_option(choices: Iterable[str]) -> object:
+    """Declare a `--format` that can follow from `--output`."""
+    text = f"One of: {', '.join(choices)}. By default, what the name of --output ends in, or else text."
+    return typer.Option("--format", metavar="NAME", help=text)
+
+
+def choose_format(output: str | None, given: str | None, choices: Sequence[str]) -> str:
+    name = format_for(output, given, default="text", choices=choices)
+    return find_name("format", name, {choice: choice for choice in choices})
+
+
+def require_batch(ray: str | None, batch: str | None) -> None:
+    if ray is not None and batch is None:
+        raise InputError("--ray spreads a batch over a cluster; give --batch FILE too, or leave --ray out")
+
+
+def protect_inputs(output: str | None, inputs: Iterable[str | None], options: Options) -> None:
+    """Refuse an output that is an input, a file of a source folder, or a file that an option names."""
+    if output is None or output == "-":
+        return
+    from entails.corpus.journal import journal_path
+    from entails.readers import source_files
+
+    given = ["/dev/stdin" if path == "-" else path for path in inputs if path and not is_index(path)]
+    given += [value for name, value in options.items() if name != "method" and isinstance(value, str) and value]
+    for path in (Path(output), journal_path(output)):
+        check_output(path, source_files(given, on_unreadable=lambda _: None) if path.is_file() else ())
+
+
+@contextmanager
+def printing_to(output: str | None) -> Iterator[None]:
+    """Save what the block prints, whole or not at all."""
+    if output is None or output == "-":
+        yield
+        return
+    with replacing(output) as draft, _as_stdout(draft):
+        yield
+
+
+@contextmanager
+def batch_results(
+    job: "Job", items: Iterable[Any], options: Options, output: str | None, ray: str | None
+) -> Iterator[Iterator[Any]]:
+    """Give the block a batch's results to print. A file gets them as they come, after any from a stopped run."""
+    from entails.corpus.journal import open_journal
+
+    def run(items: Iterable[Any]) -> "Groups":
+        if ray is None:
+            return job.run(items, options)
+        from entails.corpus.cluster import run_on_ray
+
+        return run_on_ray(job, items, options, ray)
+
+    if output is None or output == "-" or (Path(output).exists() and not Path(output).is_file()):
+        with printing_to(output), closing(run(items)) as groups:
+            yield chain.from_iterable(groups)
+        return
+    with open_journal(output, options) as journal, closing(journal.resume(items, run)) as groups:
+        first = list(islice(groups, 1))  # a run that cannot start leaves the file as it was
+        with _as_stdout(Path(output)):
+            yield chain.from_iterable(chain(first, groups))
+    if journal.reused:
+        note(f"resumed after {journal.reused:,} of the {job.name}")
+
+
+@contextmanager
+def _as_stdout(path: Path) -> Iterator[None]:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file, redirect_stdout(file):
+        yield
+        if path.is_file():
+            os.fsync(file.fileno())

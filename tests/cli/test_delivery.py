@@ -1,0 +1,83 @@
+"""Batches that are saved, stopped and resumed."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from entails.corpus.journal import open_journal
+
+
+def case(n):
+    return json.dumps({"id": f"c{n}", "sources": [f"Buoy {n} is red."], "claims": [f"Buoy {n}.", "Gulls nest."]}) + "\n"
+
+
+@pytest.fixture
+def batch(tmp_path):
+    path = tmp_path / "cases.jsonl"
+    path.write_text("".join("{broken\n" if n == 3 else case(n) for n in range(300)))
+    return ["check", "--batch", path, "--method", "bm25"]
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv"])
+def test_a_killed_run_resumes_to_the_same_file_and_status(run, batch, tmp_path, ending):
+    whole, output = run(*batch, "--format", ending), tmp_path / f"out.{ending}"
+    with subprocess.Popen([sys.executable, "-m", "entails", *batch, "--output", output]) as child:
+        while child.poll() is None and not (output.exists() and output.stat().st_size > 5000):
+            time.sleep(0.002)
+        child.kill()
+    with Path(f"{output}.resume").open("ab") as journal:
+        journal.write(b"torn [{")
+    resumed = run(*batch, "--output", output)
+    assert "resumed after" in resumed.err
+    assert (resumed.status, output.read_text()) == (2, whole.out)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cases.jsonl", output.name]
+
+
+@pytest.fixture
+def stopped(run, tmp_path):
+    """A run of pairs that its fourth line stopped, after which the line was mended."""
+    pairs, output = tmp_path / "pairs.csv", tmp_path / "out.jsonl"
+    pairs.write_text("text,hypothesis\nA cat sat.,A cat sat.\nA dog ran.,A cow ran.\nA hen.,\n")
+    command = ["pair", "--batch", pairs, "--method", "cosine", "--format", "jsonl"]
+    assert run(*command, "--output", output).status == 2
+    pairs.write_text(pairs.read_text().replace("A hen.,", "A hen.,A bird."))
+    return command, pairs, output
+
+
+@pytest.mark.parametrize(
+    ("edit", "options", "note"),
+    [("A dog", [], "after 2 of the pairs"), ("A cow", [], "after 1 of the pairs"), ("A dog", ["--explain"], None)],
+)
+def test_results_are_reused_only_for_the_same_input_and_options(run, stopped, edit, options, note):
+    command, pairs, output = stopped
+    pairs.write_text(pairs.read_text().replace("A dog", edit))
+    resumed = run(*command, *options, "--output", output)
+    assert note in resumed.err if note else not resumed.err
+    assert output.read_text() == run(*command, *options).out
+
+
+def test_two_runs_do_not_share_an_output(run, batch, tmp_path):
+    with open_journal(str(tmp_path / "out.csv"), {}):
+        assert "another run is writing" in run(*batch, "--output", tmp_path / "out.csv").err
+
+
+def test_an_output_never_replaces_the_input(run, batch):
+    before = batch[2].read_text()
+    assert "is also an input" in run(*batch, "--output", batch[2]).err
+    assert batch[2].read_text() == before
+
+
+def test_a_run_that_cannot_start_leaves_the_output_alone(run, tmp_path):
+    (output := tmp_path / "out.csv").write_text("earlier")
+    assert run("check", "--batch", tmp_path / "missing.jsonl", "--output", output).status == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_single_check_is_saved_in_the_format_of_its_name(run, tmp_path):
+    command = ["check", "examples/ferry", "--claim", "300 passengers", "--method", "bm25"]
+    assert run(*command, "--output", tmp_path / "out.csv").out == ""
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8") == run(*command, "--format", "csv").out

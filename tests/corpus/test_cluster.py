@@ -1,0 +1,63 @@
+"""Batches on a real Ray cluster on this machine."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from entails.cli import main
+from entails.corpus import cluster
+from entails.corpus.batch import CASES
+from entails.corpus.jobs import Job
+from entails.errors import ResourceError
+from entails.readers import BadCase, parse_case
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+BATCH = [
+    parse_case({"sources": [f"Buoy {n} is red."], "claims": ["The buoy."] * (n % 3)}, id=str(n)) for n in range(60)
+]
+
+
+@pytest.fixture(scope="module")
+def ray():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ENTAILS_THREADS", "2")
+        with cluster.connected("local") as ray:
+            yield ray
+
+
+def test_a_local_cluster_stays_on_this_machine_without_a_dashboard(ray):
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] in (["127.0.0.1"], ["::1"])
+    assert "dashboard" not in ray._private.worker.global_worker.node.all_processes
+
+
+@pytest.mark.parametrize(("command", "file"), [("check", "cases.jsonl"), ("pair", "pairs.csv")])
+def test_the_output_is_that_of_one_machine(ray, capsys, command, file):
+    arguments = [command, "--batch", str(EXAMPLES / file), "--format", "jsonl"]
+    assert main(arguments) == 0
+    alone = capsys.readouterr().out
+    assert main([*arguments, "--ray", "local"]) == 0
+    assert capsys.readouterr().out == alone != ""
+
+
+def test_a_worker_that_is_killed_loses_and_repeats_nothing(ray, tmp_path, monkeypatch):
+    killed = tmp_path / "killed"
+
+    def die_once(cases, options):
+        for case, results in zip(cases, CASES.run(cases, options), strict=True):
+            if getattr(case, "id", None) == "20" and not killed.exists():
+                killed.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            yield results
+
+    monkeypatch.setattr(cluster, "BLOCKS_PER_WORKER", 3)
+    cases, options = [*BATCH[:9], BadCase("x", "It is broken."), *BATCH[9:]], {"method": "bm25"}
+    spread = list(cluster.run_on_ray(Job("cases", die_once, 8), cases, options, "local"))
+    assert killed.exists()
+    assert spread == list(CASES.run(cases, options))
+
+
+def test_a_workers_error_keeps_its_message(ray):
+    with pytest.raises(ResourceError, match=r"on a Ray worker: .*missing\.json"):
+        list(cluster.run_on_ray(CASES, BATCH[:2], {"method": "cosine", "model": "missing.json"}, "local"))
