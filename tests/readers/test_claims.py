@@ -81,3 +81,8 @@ def test_to_claims():
 def test_to_claims_names_a_bad_claim(claim, cause):
     with pytest.raises(InputError, match=f"claim 1: the claim .*{cause}"):
         to_claims(["One.", claim])
+
+
+@pytest.mark.parametrize("body", ["claim\nIt sank.\n", "It sank.\n", "id,claim\r\n0,It sank.\r\n"])
+def test_a_markdown_fence_around_a_table_is_not_a_claim(write, body):
+    assert [claim.text for claim in read_claims(write("a.csv", f"```csv\n{body}```\n"))] == ["It sank."]

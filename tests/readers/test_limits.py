@@ -1,4 +1,6 @@
+import base64
 import os
+import zlib
 
 import pytest
 
@@ -61,3 +63,23 @@ def test_claim_length():
     assert len(to_claims("a" * 10_000)[0].text) == 10_000
     with pytest.raises(LimitError, match="10,001 characters"):
         to_claims("a" * 10_001)
+
+
+@pytest.mark.parametrize(
+    ("filters", "pack"),
+    [
+        ("/FlateDecode", zlib.compress),
+        ("[/FlateDecode/FlateDecode]", lambda data: zlib.compress(zlib.compress(data))),
+        ("[/ASCII85Decode /FlateDecode]", lambda data: base64.a85encode(zlib.compress(data)) + b"~>"),
+    ],
+)
+def test_what_a_pdf_unpacks_to(write, pdf, shown, monkeypatch, filters, pack):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MIB)
+
+    def with_stream(entries):
+        stream = f"9 0 obj\n<<{entries}/Filter {filters}>>\nstream\n".encode() + pack(b" " * 2 * limits.MIB)
+        return write("a.pdf", pdf(["The ferry."]).replace(b"trailer", stream + b"\nendstream\nendobj\ntrailer"))
+
+    with pytest.raises(LimitError, match="unpacks to more than the limit of 1 MiB"):
+        read_file(with_stream(""))
+    assert shown(read_file(with_stream("/Subtype/Image"))[0]) == ["The ferry."]

@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 
-from entails.errors import InputError, LimitError
+from entails.errors import InputError
 from entails.readers import limits
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, ValueError)
@@ -20,11 +20,7 @@ class Archive:
         except _ZIP_ERRORS as error:
             raise damaged(name) from error
         members = self._zip.infolist()
-        if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
-            raise LimitError(
-                f"{name}: it unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB; "
-                "split it into parts"
-            )
+        limits.check_unpacked_size(sum(member.file_size for member in members), name)
         if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
             raise damaged(name)
         self.parts = [member.filename for member in members]

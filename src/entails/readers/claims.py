@@ -7,7 +7,7 @@ from entails.errors import InputError
 from entails.readers.decoding import LINE_BREAK, decode
 from entails.readers.fields import Column, located
 from entails.readers.files import InputFile, StrPath, open_input, place
-from entails.readers.grids import NO_SEPARATOR, SEPARATORS, GridRow, delimited_rows, sheet_rows, top_rows
+from entails.readers.grids import NO_SEPARATOR, SEPARATORS, GridRow, delimited_rows, sheet_rows, top_rows, unfenced
 from entails.readers.json_records import json_records
 from entails.readers.records import Claim
 from entails.readers.tables import MissingHeaderError, Row, checked, delimited_table, json_row, workbook_table
@@ -44,7 +44,7 @@ def _rows(file: InputFile, columns: Sequence[Column], *, named: bool) -> Iterato
             f"{file.name}: claims are not read from {kind.upper()}; save them as text, CSV, xlsx or JSONL, "
             "or check the file's sentences with --answer"
         )
-    text = decode(file.read(), file.name)
+    text = unfenced(decode(file.read(), file.name))
     if kind == "csv" or named or _opens_with_header(text, columns[0]):
         return _delimited_rows(text, file.name, columns, named=named)
     return _lines(text, file.name)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +12,7 @@ from entails.errors import InputError, LimitError
 from entails.readers import limits
 from entails.readers.archives import Archive, damaged
 from entails.readers.files import place
+from entails.readers.number_formats import CellStyles, cell_styles, column_number, number_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -23,6 +24,7 @@ TOP_ROWS = 30
 """How far down a header is looked for."""
 
 _EXCEL_HINT = re.compile(r'"?sep=."?[,;\t]*(?=[\r\n])')
+_FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)\w*+[ \t]*+(?=[\r\n])")
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
 
 
@@ -35,6 +37,17 @@ class GridRow(NamedTuple):
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
+
+
+def unfenced(text: str) -> str:
+    r"""Blank out a Markdown fence around the whole text, as a table copied from a chat has. Lines keep their numbers.
+
+    >>> unfenced("```csv\nclaim\nIt sank.\n```\n")
+    '\nclaim\nIt sank.\n'
+    """
+    if opening := _FENCE.match(text):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix(opening[2])
+    return text
 
 
 def top_rows(text: str, separator: str) -> list[GridRow]:
@@ -78,8 +91,9 @@ def sheet_rows(data: bytes, name: str) -> dict[str, list[GridRow]]:
     archive = Archive(data, name)
     for part in archive.parts:
         _check_extent(archive.read(part), name)
+    styles = cell_styles(archive)
     try:
-        sheets = dict(_visible_sheets(data))
+        sheets = dict(_visible_sheets(data, styles))
     except (KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in the Rust library is not an Exception
@@ -87,19 +101,20 @@ def sheet_rows(data: bytes, name: str) -> dict[str, list[GridRow]]:
     return {title: rows for title, rows in sheets.items() if rows}
 
 
-def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[GridRow]]]:
+def _visible_sheets(data: bytes, styles: Mapping[str, CellStyles]) -> Iterator[tuple[str, list[GridRow]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                yield about.name, _rows_of(workbook.get_sheet_by_name(about.name, load_merged_cells=True))
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                yield about.name, _rows_of(sheet, styles.get(about.name, {}))
 
 
-def _rows_of(sheet: "CalamineSheet") -> list[GridRow]:
+def _rows_of(sheet: "CalamineSheet", styles: CellStyles) -> list[GridRow]:
     top, left = sheet.start or (0, 0)
     rows = {
-        index: [_cell_text(cell) for cell in cells]
+        index: [_cell_text(cell, styles.get((index, column))) for column, cell in enumerate(cells, left)]
         for index, cells in enumerate(sheet.to_python(), top)
         if any(cell != "" for cell in cells)
     }
@@ -124,17 +139,16 @@ def _check_extent(part: bytes, name: str) -> None:
         last_row = max(last_row, int(cell[2]))
         if (len(cell[1]), cell[1]) > (len(last_column), last_column):
             last_column = cell[1]
-    columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(last_column.upper())))
-    if last_row * columns > limits.MAX_SHEET_CELLS:
+    if last_row * column_number(last_column) > limits.MAX_SHEET_CELLS:
         raise LimitError(
             f"{name}: a sheet reaches to {last_column.decode()}{last_row}, over the limit of "
             f"{limits.MAX_SHEET_CELLS:,} cells; delete stray cells or split the sheet"
         )
 
 
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"  # the digits that a spreadsheet shows
+def _cell_text(cell: object, style: str | None) -> str:
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return number_text(cell, style)
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
     return str(cell).strip()

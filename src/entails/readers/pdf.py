@@ -9,6 +9,7 @@ from statistics import median_low
 from entails.errors import InputError
 from entails.readers.inline import Range, merge
 from entails.readers.pdf_pages import Line, Page, read_pages
+from entails.readers.pdf_streams import check_streams
 from entails.text.document import Document
 
 _EDGE_LINES = 3
@@ -25,6 +26,7 @@ _OPENS_COMPOUND = frozenset(_COMPOUND_OPENERS.split())
 
 def pdf_document(data: bytes, name: str, *, report: Callable[[str], None]) -> Document:
     """Read a PDF. `report` is told of pages that hold only pictures."""
+    check_streams(data, name)
     pages, title = read_pages(data, name)
     running = _running_lines(pages)
     unread = [

@@ -4,13 +4,22 @@ from collections import Counter
 from collections.abc import Sequence
 
 from entails.readers.builder import DocumentBuilder, Piece, fold
-from entails.readers.grids import NO_SEPARATOR, SEPARATORS, TOP_ROWS, GridRow, delimited_rows, sheet_rows, top_rows
+from entails.readers.grids import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    TOP_ROWS,
+    GridRow,
+    delimited_rows,
+    sheet_rows,
+    top_rows,
+    unfenced,
+)
 from entails.readers.readings import Cell, add_table, could_be_names
 from entails.text.document import Document
 
 
 def delimited_document(text: str, name: str) -> Document:
-    builder = DocumentBuilder()
+    builder, text = DocumentBuilder(), unfenced(text)
     separator = max((NO_SEPARATOR, *SEPARATORS), key=lambda separator: _regularity(top_rows(text, separator)))
     _add_grid(builder, delimited_rows(text, name, separator))
     return builder.build(name)

@@ -7,7 +7,16 @@ from entails.errors import InputError
 from entails.readers.decoding import decode
 from entails.readers.fields import Column, fold_name, kind_of, listed, located, pick
 from entails.readers.files import InputFile, StrPath, open_input, place
-from entails.readers.grids import NO_SEPARATOR, SEPARATORS, TOP_ROWS, GridRow, delimited_rows, sheet_rows, top_rows
+from entails.readers.grids import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    TOP_ROWS,
+    GridRow,
+    delimited_rows,
+    sheet_rows,
+    top_rows,
+    unfenced,
+)
 from entails.readers.json_records import json_records
 
 
@@ -47,7 +56,7 @@ def table_rows(file: InputFile, columns: Sequence[Column]) -> Iterator[Row]:
         case "xlsx":
             return workbook_table(sheet_rows(file.read(), file.name), file.name, columns)
         case "text" | "csv":
-            return delimited_table(decode(file.read(), file.name), file.name, columns)
+            return delimited_table(unfenced(decode(file.read(), file.name)), file.name, columns)
         case other:
             raise InputError(f"{file.name}: {other.upper()} is not read as a table; save it as CSV, xlsx or JSONL")
 

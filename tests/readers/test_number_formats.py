@@ -1,0 +1,34 @@
+import pytest
+
+from entails.readers import read_file
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "read"),
+    [
+        (0.25, "0%", "25%"),
+        (0.0725, "0.0%;[Red]-0.0%", "7.25%"),
+        (1, "0.00%", "100%"),
+        (25, '0"%"', "25%"),
+        (1200.5, '"$"#,##0.00', "$1200.5"),
+        (9, "#,##0.00\\ [$€-407]", "€9"),
+        (9, "[$-409]0.00", "9"),
+        ("n/a", "0%", "n/a"),
+    ],
+)
+def test_a_number_is_read_with_its_sign(write, shown, value, code, read):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Plans")
+    sheet["B2"], sheet["C2"], sheet["D2"], sheet["B3"], sheet["C3"], sheet["D3"] = (
+        "Plan",
+        "Rate",
+        "Seats",
+        "Team",
+        value,
+        5,
+    )
+    sheet["C3"].number_format = code
+    book.save(path := write("a.xlsx", b""))
+    assert shown(read_file(path)[0])[-1].rstrip(".") == f"Plan: Team; Rate: {read}; Seats: 5"
