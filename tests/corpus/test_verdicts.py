@@ -24,6 +24,7 @@ def check(claim, *sources, **options):
         ("The quarry closed in 1988.", f"{CHORES} The quarry closed in 1998.", "contradicted"),
         ("The quarry flooded.", f"{CHORES} and the quarry flooded".replace(".", ","), "supported"),
         ("A lawyer sold his yacht.", f"{CHORES} An attorney found a buyer for his boat and sold it.", "supported"),
+        ("The glitch is gone.", f"{CHORES} Programmers have eliminated a software defect.", "supported"),
         ("The reservoir holds 3.4 million litres.", "The reservoir holds 3,400,000 litres.", "supported"),
         ("The trail is 12 km long.", "The trail is 12,000 metres long.", "supported"),
         ("The trail is 12 m long.", "The trail is 12 km long.", "contradicted"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from entails.corpus.context import Reading, premise, read
 from entails.corpus.methods import Query
-from entails.corpus.ranking import Ranker, Ranking
+from entails.corpus.ranking import Ranker, Ranking, with_nearest_first
 from entails.corpus.retrieval import find_candidates
 from entails.corpus.selection import choose_together
 from entails.judges.neural import NeuralJudge, Probabilities
@@ -62,7 +62,7 @@ class Assessment:
 
 def assess(queries: Sequence[Query], ranker: Ranker, judge: NeuralJudge) -> list[Assessment | None]:
     """Assess each claim. None stands for one to which no sentence came near."""
-    rankings = ranker.rank(queries, find_candidates(queries))
+    rankings = list(map(with_nearest_first, queries, ranker.rank(queries, find_candidates(queries))))
     assessments = [_plan(query, ranking) if ranking else None for query, ranking in zip(queries, rankings, strict=True)]
     trials = [trial for assessment in assessments if assessment for trial in assessment.trials]
     alone = [candidate.trial for assessment in assessments if assessment for candidate in assessment.alone]

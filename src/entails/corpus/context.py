@@ -106,7 +106,7 @@ def _closed(text: str, mark: str) -> str:
 
 
 def _links_of(index: SentenceIndex, number: int) -> Links:
-    known = _links.setdefault(index, {})
+    known = _links.setdefault(index.whole, {})
     if number not in known:
         whole = index.documents[index.passages[number].document]
         first = (number - whole.start) // STRETCH * STRETCH

@@ -11,13 +11,14 @@ from tokenizers import Encoding
 from entails.corpus.context import gloss
 from entails.corpus.methods import Query
 from entails.encoder.model import load_model
-from entails.encoder.spec import RANKER_MODEL, Spec
+from entails.encoder.spec import RANKER_MODEL, VECTOR_MODEL, Spec
 from entails.judges.windows import windows
 
 Ranking = list[tuple[int, float]]
 """Sentence numbers with their log-odds of being evidence, best first."""
 
 WINDOW = 240  # tokens of a claim, and of a sentence, that are ranked at once
+AT_A_LOSS = -4.0  # log-odds below which the ranker has found nothing
 
 
 class Ranker:
@@ -49,3 +50,13 @@ class Ranker:
             return [tokens]
         claims, texts = (list(windows(part, self.model.tokenizer, WINDOW, overlap=False)) for part in pair)
         return self._encode([(claim, text) for claim in claims for text in texts])
+
+
+def with_nearest_first(query: Query, ranking: Ranking) -> Ranking:
+    """Where the ranker finds nothing, put first the candidate nearest in meaning: it leans on shared words."""
+    if len(ranking) < 3 or ranking[0][1] > AT_A_LOSS:
+        return ranking
+    texts = [query.claim, *(query.index.passages[number].sentence.text for number, _ in ranking)]
+    vectors = load_model(Spec(VECTOR_MODEL, "tokens")).sentence_vectors(texts)
+    nearest = int((vectors[1:] @ vectors[0]).argmax())
+    return [ranking[nearest], *ranking[:nearest], *ranking[nearest + 1 :]]
