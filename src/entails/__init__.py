@@ -10,6 +10,8 @@ from entails.lazy import lazy_names
 if TYPE_CHECKING:
     from entails.corpus.batch import check, check_cases
     from entails.corpus.corpus import Corpus
+    from entails.corpus.indexing import IndexUpdate, update_index
+    from entails.corpus.novelty import digest, iter_novel, novel
     from entails.corpus.results import Evidence, Novelty, Result
     from entails.errors import EntailsError
     from entails.judges import Judgement, judge, judge_pairs
@@ -29,6 +31,8 @@ _MODULES = {
     "entails.judges": ("Judgement", "judge", "judge_pairs"),
     "entails.corpus.results": ("Evidence", "Novelty", "Result"),
     "entails.corpus.corpus": ("Corpus",),
+    "entails.corpus.indexing": ("IndexUpdate", "update_index"),
+    "entails.corpus.novelty": ("digest", "iter_novel", "novel"),
     "entails.corpus.batch": ("check", "check_cases"),
 }
 
@@ -40,6 +44,7 @@ __all__ = [
     "Document",
     "EntailsError",
     "Evidence",
+    "IndexUpdate",
     "Judgement",
     "Novelty",
     "Pair",
@@ -48,14 +53,18 @@ __all__ = [
     "WordSense",
     "check",
     "check_cases",
+    "digest",
     "disambiguate",
     "disambiguate_texts",
+    "iter_novel",
     "judge",
     "judge_pairs",
     "load_wordnet",
+    "novel",
     "similarities",
     "similarity",
     "similarity_matrix",
+    "update_index",
 ]
 
 

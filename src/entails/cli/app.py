@@ -6,7 +6,21 @@ from typing import Annotated
 
 import typer
 
-from entails.cli import augment, calibrate, causes, check, evaluate, novel, pair, rte, senses, setup, similarity, train
+from entails.cli import (
+    augment,
+    calibrate,
+    causes,
+    check,
+    evaluate,
+    index,
+    novel,
+    pair,
+    rte,
+    senses,
+    setup,
+    similarity,
+    train,
+)
 from entails.cli.streams import OutputClosed, note, use_utf8, write
 from entails.errors import EntailsError
 
@@ -22,6 +36,7 @@ app = typer.Typer(
 )
 app.command()(check.check)
 app.command(cls=novel.KnownCommand)(novel.novel)
+app.command()(index.index)
 app.command()(pair.pair)
 app.command()(calibrate.calibrate)
 app.command()(senses.senses)
