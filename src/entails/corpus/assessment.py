@@ -7,7 +7,7 @@ import numpy as np
 
 from entails.corpus.context import Reading, premise, read
 from entails.corpus.methods import Query
-from entails.corpus.ranking import Ranker, Ranking, with_nearest_first
+from entails.corpus.ranking import AT_A_LOSS, Ranker, Ranking, with_nearest_first
 from entails.corpus.retrieval import find_candidates
 from entails.corpus.selection import choose_together
 from entails.judges.neural import NeuralJudge, Probabilities
@@ -78,6 +78,9 @@ def assess(queries: Sequence[Query], ranker: Ranker, judge: NeuralJudge) -> list
 
 def _plan(query: Query, ranking: Ranking) -> Assessment:
     index, words = query.index, set(stems(query.claim))
+    # A stray from another document would fill a free place, and sway the judge.
+    home = index.passages[ranking[0][0]].document
+    ranking = [(n, odds) for n, odds in ranking if odds > AT_A_LOSS or index.passages[n].document == home]
 
     def trial(readings: list[Reading], hypothesis: str = query.claim) -> Trial:
         return Trial(hypothesis, compare(hypothesis, premise(index, readings, words)))

@@ -12,7 +12,7 @@ from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.index.sentences import SentenceIndex
 
 BY_WORDS = 16
-BY_MEANING = 4
+POOL = 20  # search by meaning fills the rest
 BY_WORDS_ALONE = 24
 SURROUNDINGS = 1.0
 MOST_VECTORS = 1000
@@ -27,17 +27,25 @@ def find_candidates(queries: Sequence[Query]) -> list[list[int]]:
     searched = [
         n
         for n, query in enumerate(queries)
-        if query.candidates is None and BY_WORDS + BY_MEANING < len(query.index.passages) <= MOST_VECTORS
+        if query.candidates is None and POOL < len(query.index.passages) <= MOST_VECTORS
     ]
     for n, nearest in zip(searched, _by_meaning([queries[n] for n in searched]), strict=True):
-        found[n] += [number for number in nearest if number not in found[n]][:BY_MEANING]
-    return found
+        found[n] += [number for number in nearest if number not in found[n]][: POOL - len(found[n])]
+    return [_with_best_document(query, numbers) for query, numbers in zip(queries, found, strict=True)]
+
+
+def _with_best_document(query: Query, numbers: list[int]) -> list[int]:
+    """Add the rest of the best match's document if it is short, so that it is read as it would be on its own."""
+    if query.candidates is not None or not numbers:
+        return numbers
+    whole = query.index.documents[query.index.passages[numbers[0]].document]
+    return list(dict.fromkeys([*numbers, *whole])) if len(whole) <= POOL else numbers
 
 
 def _by_words(query: Query) -> list[int]:
     if query.candidates is not None:
         return list(query.candidates)
-    if (size := len(query.index.passages)) <= BY_WORDS + BY_MEANING:
+    if (size := len(query.index.passages)) <= POOL:
         return list(range(size))
     limit = BY_WORDS if size <= MOST_VECTORS else BY_WORDS_ALONE
     return [number for number, _ in query.index.search(query.claim, limit, surroundings=SURROUNDINGS)]
@@ -61,4 +69,4 @@ def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:
     }
     _vectors.update(vectors)
     closeness = (vectors[q.index.whole][: len(q.index.passages)] @ c for q, c in zip(queries, claims, strict=True))
-    return [np.argsort(-scores, kind="stable")[: 2 * BY_MEANING].tolist() for scores in closeness]
+    return [np.argsort(-scores, kind="stable")[: POOL].tolist() for scores in closeness]
