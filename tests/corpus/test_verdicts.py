@@ -27,6 +27,11 @@ def check(claim, *sources, **options):
         ("The glitch is gone.", f"{CHORES} Programmers have eliminated a software defect.", "supported"),
         ("The reservoir holds 3.4 million litres.", "The reservoir holds 3,400,000 litres.", "supported"),
         ("The trail is 12 km long.", "The trail is 12,000 metres long.", "supported"),
+        (
+            "The mast was built in 1961.",
+            f"The mast was built in 1961. {CHORES} The mast was built in 1975.",
+            "disputed",
+        ),
         ("The trail is 12 m long.", "The trail is 12 km long.", "contradicted"),
         ("Between 20 and 30% of pupils walk.", "24.5% of pupils walk.", "supported"),
         ("Over 25% of pupils walk.", "24.5% of pupils walk.", "contradicted"),

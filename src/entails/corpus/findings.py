@@ -7,13 +7,14 @@ from entails.corpus.assessment import Assessment, Candidate, Trial
 from entails.corpus.context import Reading
 from entails.corpus.results import Evidence, Result, Verdict
 from entails.corpus.search import quote
-from entails.corpus.signals import Signals, bearing, clashes, contradiction, entailment
+from entails.corpus.signals import Signals, bearing, contradiction, entailment
 from entails.text.clauses import unmatched_phrases
 from entails.text.words import stems
 
 EVIDENCE = 0.5  # the bearing from which a sentence is quoted
 SURE = 0.85  # what a sentence needs to entail or contradict on its own
 RIVAL = 0.85  # the share of the best bearing that a sentence needs if it settles nothing alone
+ALIKE = 0.6  # the share of their words that two sentences of one document need in common to be at odds
 NEAR_MISSES = 3
 NEAR = 0.02
 
@@ -69,7 +70,8 @@ def _disputes(assessment: Assessment, con: Candidate, pro: Candidate) -> bool:
     if passages[con.reading.number].document != passages[pro.reading.number].document:
         return True
     said, against = (set(stems(c.trial.comparison.corrected)) for c in (pro, con))
-    return len(said & against) >= 0.75 * len(said | against) and clashes(con.trial)
+    read_together = con.reading.number in pro.reading.needs or pro.reading.number in con.reading.needs
+    return len(said & against) >= ALIKE * len(said | against) and not read_together
 
 
 def _quotes(

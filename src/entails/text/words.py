@@ -1,5 +1,6 @@
 """The words that carry a text's meaning, as stems."""
 
+import unicodedata
 from functools import cache
 
 import tantivy
@@ -43,5 +44,7 @@ def stems(text: str) -> list[str]:
 
     >>> stems("The ferries were not sailing.")
     ['ferri', 'not', 'sail']
+    >>> stems("Mun\\u0303oz")
+    ['munoz']
     """
-    return analyzer().analyze(text)
+    return analyzer().analyze(unicodedata.normalize("NFC", text))  # a separate accent would split its word
