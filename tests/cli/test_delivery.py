@@ -38,13 +38,15 @@ def test_a_killed_run_resumes_to_the_same_file_and_status(run, batch, tmp_path, 
 
 
 @pytest.fixture
-def stopped(run, tmp_path):
-    """A run of pairs that its fourth line stopped, after which the line was mended."""
-    pairs, output = tmp_path / "pairs.csv", tmp_path / "out.jsonl"
-    pairs.write_text("text,hypothesis\nA cat sat.,A cat sat.\nA dog ran.,A cow ran.\nA hen.,\n")
+def stopped(run, tmp_path, monkeypatch):
+    """A run of pairs that a limit stopped at its third line, after which the limit was lifted."""
+    pairs, output = tmp_path / "pairs.jsonl", tmp_path / "out.jsonl"
+    texts = ("A cat sat.", "A dog ran.", "A hen flew. " * 9)
+    pairs.write_text("".join(json.dumps({"text": text, "hypothesis": "A cow ran."}) + "\n" for text in texts))
     command = ["pair", "--batch", pairs, "--method", "cosine", "--format", "jsonl"]
-    assert run(*command, "--output", output).status == 2
-    pairs.write_text(pairs.read_text().replace("A hen.,", "A hen.,A bird."))
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.readers.limits.MAX_LINE_CHARACTERS", 80)
+        assert "line 3: the line is over the limit" in run(*command, "--output", output).err
     return command, pairs, output
 
 
@@ -81,3 +83,13 @@ def test_a_single_check_is_saved_in_the_format_of_its_name(run, tmp_path):
     command = ["check", "examples/ferry", "--claim", "300 passengers", "--method", "bm25"]
     assert run(*command, "--output", tmp_path / "out.csv").out == ""
     assert (tmp_path / "out.csv").read_text(encoding="utf-8") == run(*command, "--format", "csv").out
+
+
+def test_a_bad_pair_gives_an_error_in_its_place(run):
+    command = ["pair", "--batch", "-", "--method", "levenshtein"]
+    table = "id,text,hypothesis\na,A hen.,\nb,A cat sat.,A cat sat.\nc,,A cow.\n"
+    judged = run(*command, "--format", "csv", stdin=table)
+    assert [(row["id"], row["label"]) for row in judged.rows] == [("a", "error"), ("b", "entailment"), ("c", "error")]
+    assert judged.status == 2
+    assert "2 pairs could not be judged, starting with <stdin>, line 2: the hypothesis is blank" in judged.err
+    assert run(*command, stdin=table).out.endswith("3 pairs: 2 error, 1 entailment\n")

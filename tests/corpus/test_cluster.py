@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,13 @@ def ray():
             yield ray
 
 
+def test_an_address_without_a_cluster_is_refused_at_once():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(ResourceError, match="cannot reach Ray"):
+            cluster._start(None, f"127.0.0.1:{unused.getsockname()[1]}")
+
+
 def test_a_local_cluster_stays_on_this_machine_without_a_dashboard(ray):
     assert [node["NodeManagerAddress"] for node in ray.nodes()] in (["127.0.0.1"], ["::1"])
     assert "dashboard" not in ray._private.worker.global_worker.node.all_processes
@@ -41,7 +49,8 @@ def test_the_output_is_that_of_one_machine(ray, capsys, command, file):
     assert capsys.readouterr().out == alone != ""
 
 
-def test_a_worker_that_is_killed_loses_and_repeats_nothing(ray, tmp_path, monkeypatch):
+@pytest.mark.filterwarnings("ignore:Ray")
+def test_a_worker_that_is_killed_loses_and_repeats_nothing(ray, tmp_path, monkeypatch, capsys):
     killed = tmp_path / "killed"
 
     def die_once(cases, options):
@@ -55,6 +64,7 @@ def test_a_worker_that_is_killed_loses_and_repeats_nothing(ray, tmp_path, monkey
     cases, options = [*BATCH[:9], BadCase("x", "It is broken."), *BATCH[9:]], {"method": "bm25"}
     spread = list(cluster.run_on_ray(Job("cases", die_once, 8), cases, options, "local"))
     assert killed.exists()
+    assert capsys.readouterr().out == ""
     assert spread == list(CASES.run(cases, options))
 
 

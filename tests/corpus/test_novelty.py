@@ -1,5 +1,8 @@
+from entails.corpus.methods import Query
 from entails.corpus.novelty import digest, in_order, novel
+from entails.corpus.retrieval import find_candidates
 from entails.encoder.model import Model
+from entails.index.sentences import SentenceIndex
 from entails.readers import to_documents
 
 
@@ -18,12 +21,14 @@ def test_a_document_is_known_only_to_those_after_it():
     ]
 
 
-def test_no_sentence_is_embedded_twice(monkeypatch):
+def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):
     embedded, embed = [], Model.sentence_vectors
     monkeypatch.setattr(Model, "sentence_vectors", lambda self, texts: embedded.extend(texts) or embed(self, texts))
-    questions = " ".join(f"Is buoy {n} red?" for n in range(21))
-    novel([questions, "Gulls nest on the pier.", f"{'Why? ' * 9}", "The tide is high."])
-    assert embedded.count("Is buoy 0 red?") == 1
+    buoys = " ".join(f"Buoy {n} is red." for n in range(21))
+    index = SentenceIndex.from_documents(to_documents([buoys, "Gulls nest on the pier.", "The tide is high."]))
+    found = [find_candidates([Query("Seabirds breed.", index.before(name))])[0] for name in "121"]
+    assert [21 in numbers for numbers in found] == [False, True, False]
+    assert embedded.count("Buoy 0 is red.") == embedded.count("Gulls nest on the pier.") == 1
 
 
 def test_a_digest_tells_each_correction_once_and_a_reversal_again():

@@ -69,3 +69,8 @@ def test_to_documents():
     assert to_documents([]) == ()
     with pytest.raises(InputError, match="two sources have the id 'a'"):
         to_documents([{"id": "a", "text": "One."}, Document("a", "Two.")])
+
+
+def test_a_markdown_fence_around_cases_is_no_case(write):
+    path = write("a.jsonl", '```jsonl\n{"sources": ["It sank."], "claims": ["It floats."]}\n```\n')
+    assert [case.claims[0].text for case in read_cases(path)] == ["It floats."]

@@ -1,5 +1,6 @@
 """`entails pair`: whether a text entails a hypothesis."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
@@ -17,8 +18,29 @@ from entails.cli.display import open_display
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
 from entails.errors import InputError
-from entails.judges import JUDGES, Options, judge
+from entails.judges import JUDGES, Judgement, Options, judge
+from entails.readers.records import BadCase
 from entails.reports.formats import FORMATS
+from entails.reports.phrases import counted
+
+
+class _BadPairs:
+    """Counts the pairs of a batch that could not be read, which make the exit status 2 once the rest are printed."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._first: BadCase | None = None
+
+    def watch(self, results: Iterable[Judgement | BadCase]) -> Iterator[Judgement | BadCase]:
+        for result in results:
+            if isinstance(result, BadCase):
+                self._count += 1
+                self._first = self._first or result
+            yield result
+
+    def conclude(self) -> None:
+        if self._first:
+            raise InputError(f"{counted(self._count, 'pair')} could not be judged, starting with {self._first.error}")
 
 
 @with_method_options(JUDGES)
@@ -48,12 +70,15 @@ def pair(
     protect_inputs(output, [batch, "-" if "-" in (text, hypothesis) else None], options)
 
     from entails.corpus.jobs import PAIRS
-    from entails.readers import read_pairs, read_text
+    from entails.readers import read_text
+    from entails.readers.pairs import read_pair_batch
 
     with open_display() as display:
         if batch is not None:
-            with batch_results(PAIRS, read_pairs(batch), options, output, ray) as judgements:
-                display.report("pairs", display.track(judgements, "Judging pairs"), output_format)
+            errors = _BadPairs()
+            with batch_results(PAIRS, read_pair_batch(batch), options, output, ray) as judgements:
+                display.report("pairs", display.track(errors.watch(judgements), "Judging pairs"), output_format)
+            errors.conclude()
         elif text is not None and hypothesis is not None:
             text, hypothesis = (read_text(side) if side == "-" else side for side in (text, hypothesis))
             with printing_to(output):

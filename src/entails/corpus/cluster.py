@@ -2,12 +2,15 @@
 
 import logging
 import os
+import socket
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from entails.batching import chunks
 from entails.corpus.codec import decode, encode
@@ -67,17 +70,26 @@ def connected(address: str) -> Iterator[Any]:
     if ray.is_initialized():
         yield ray
         return
-    try:
-        _start(ray, address)
-        yield ray
-    finally:
-        ray.shutdown()
+    # Ray would print the news of a dead worker on standard output, in the middle of the results.
+    with patch("ray._private.worker.print_to_stdstream", _warn):
+        try:
+            _start(ray, address)
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+def _warn(message: dict[str, Any], *_: object, **__: object) -> None:
+    warnings.warn(f"Ray: {' '.join(message['lines'])}", RuntimeWarning, stacklevel=1)
 
 
 def _start(ray: Any, address: str) -> None:
     quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address != "local":
+            place = urlsplit(address if "://" in address else f"//{address}")
+            if place.port:  # Ray itself would keep trying for many minutes
+                socket.create_connection((place.hostname, place.port), timeout=10).close()
             ray.init(address, **quiet)
             return
         # Even with the dashboard and usage statistics off, this server asks the clouds' metadata addresses where it is.

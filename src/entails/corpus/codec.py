@@ -11,7 +11,7 @@ from entails.readers.records import BadCase, Case, Claim, Pair, Span
 from entails.text.document import Block, Document
 
 _TYPE = "$"
-_RECORDS = {
+_RECORDS: dict[str, type] = {
     record.__name__: record
     for record in (BadCase, Block, Case, Claim, Document, Evidence, Judgement, Pair, Result, Span)
 }

@@ -53,7 +53,7 @@ def update_index(
     Files from other sources stay, unless `prune` is set. The update takes effect whole or not at all.
     """
     folder, named = Path(index), list(listed(sources))
-    if STDIN in map(os.fspath, named):
+    if any(os.fspath(path) == STDIN for path in named):
         raise InputError("standard input cannot be indexed, since it cannot be read again; save it as a file")
     try:
         require_index_or_empty(folder)

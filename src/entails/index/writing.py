@@ -85,5 +85,5 @@ def cannot_write(folder: Path, error: OSError) -> ResourceError:
 def _as_os_error() -> Iterator[None]:
     try:
         yield
-    except ValueError as error:  # tantivy's only kind of error
-        raise OSError(str(error)) from error
+    except ValueError as error:  # tantivy's only kind of error, which does not pass on why a thread failed
+        raise OSError("the disk may be full" if "writer was killed" in str(error) else str(error)) from error

@@ -11,6 +11,7 @@ from entails.readers.decoding import stream_lines
 from entails.readers.files import InputFile, place
 
 _DECODER = json.JSONDecoder(strict=False)
+_FENCE = re.compile(r"```+\w*\s*")  # as around JSON that is copied from a chat
 _GAP = re.compile(r"[\s,]*")
 # An array, or an object that is laid out over several lines.
 _OPENS_WHOLE_FILE = re.compile(r'\s*(\[\s*($|[{"\]])|\{\s*$)')
@@ -18,7 +19,7 @@ _OPENS_WHOLE_FILE = re.compile(r'\s*(\[\s*($|[{"\]])|\{\s*$)')
 
 def json_records(file: InputFile) -> Iterator[tuple[int, object]]:
     """Yield (line, value) for each record. A line that does not parse gives an InputError as its value."""
-    lines = enumerate(stream_lines(file), 1)
+    lines = enumerate(("\n" if _FENCE.fullmatch(line) else line for line in stream_lines(file)), 1)
     first = next(((number, line) for number, line in lines if line.strip()), None)
     if first is None:
         return

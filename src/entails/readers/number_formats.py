@@ -11,6 +11,7 @@ CellStyles = Mapping[tuple[int, int], str]
 """The sign of each cell that has one, by row and column from 0."""
 
 _PLAIN_PERCENT = '"%"'  # in quotes, the sign does not multiply the number
+_LONGEST_CODE = 255
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 _CURRENCY = re.compile(r"(?<![\[_*])[$€£¥₹]")  # "[$-409]" is a locale, and "_$" a space as wide as the sign
@@ -57,7 +58,9 @@ def _signs(archive: Archive) -> dict[int, str]:
     styles = parse_xml(archive.read("xl/styles.xml"), archive.name)
     own = {item.get("numFmtId"): item.get("formatCode", "") for item in styles.iterfind("{*}numFmts/{*}numFmt")}
     ids = (style.get("numFmtId", "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {n: sign for n, id in enumerate(ids) if (sign := _sign(own.get(id) or _BUILT_IN.get(id, "")))}
+    return {
+        n: sign for n, id in enumerate(ids) if (sign := _sign((own.get(id) or _BUILT_IN.get(id, ""))[:_LONGEST_CODE]))
+    }
 
 
 def _sign(code: str) -> str | None:

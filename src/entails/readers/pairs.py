@@ -6,9 +6,9 @@ from entails.errors import InputError
 from entails.readers.fields import Column, as_name, as_text, located
 from entails.readers.files import InputFile, StrPath, open_input, place
 from entails.readers.language import require_english
-from entails.readers.records import Pair
+from entails.readers.records import BadCase, Pair
 from entails.readers.safe_xml import element_text, line_of, local_name, parse_xml
-from entails.readers.tables import Row, checked, table_rows
+from entails.readers.tables import Row, table_rows
 
 _COLUMNS = (
     Column("text", ("premise", "sentence1", "sentence_a", "text1", "text_a", "t")),
@@ -21,25 +21,36 @@ _COLUMNS = (
 
 def read_pairs(path: StrPath) -> Iterator[Pair]:
     """Stream the pairs of a file. A malformed pair raises InputError when it is reached."""
+    for pair in _pairs(path):
+        if isinstance(pair, tuple):
+            raise pair[1]
+        yield pair
+
+
+def read_pair_batch(path: StrPath) -> Iterator[Pair | BadCase]:
+    """Stream the pairs of a file. A malformed pair gives a BadCase in its place."""
+    return (BadCase(pair[0], str(pair[1])) if isinstance(pair, tuple) else pair for pair in _pairs(path))
+
+
+def _pairs(path: StrPath) -> Iterator[Pair | tuple[str, InputError]]:
     count = 0
     with open_input(path) as file:
-        rows = _rte_rows(file) if file.format() == "xml" else checked(table_rows(file, _COLUMNS))
-        for count, row in enumerate(rows, 1):
-            with located(row.where):
-                pair = _pair(row, str(count - 1))
-            yield pair
+        for count, row in enumerate(_rte_rows(file) if file.format() == "xml" else table_rows(file, _COLUMNS), 1):
+            yield _pair_or_error(row, str(count - 1))
     if not count:
         raise InputError(f"{file.name}: the file has no pairs; give each a 'text' and a 'hypothesis'")
 
 
-def _pair(row: Row, position: str) -> Pair:
-    return Pair(
-        id=as_name(row.values.get("id"), "the id") or position,
-        text=_side(row, "text"),
-        hypothesis=_side(row, "hypothesis"),
-        label=as_name(row.values.get("label"), "the label"),
-        task=as_name(row.values.get("task"), "the task"),
-    )
+def _pair_or_error(row: Row, name: str) -> Pair | tuple[str, InputError]:
+    if row.error:
+        return name, row.error
+    try:
+        with located(row.where):
+            name = as_name(row.values.get("id"), "the id") or name
+            label, task = (as_name(row.values.get(field), f"the {field}") for field in ("label", "task"))
+            return Pair(name, _side(row, "text"), _side(row, "hypothesis"), label, task)
+    except InputError as error:
+        return name, error
 
 
 def _side(row: Row, name: str) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import tee
 from typing import Any
 
 from entails.corpus.results import Evidence, Novelty, Result
@@ -45,15 +46,17 @@ def checklist_csv(results: Iterable[Result]) -> Iterator[str]:
         yield csv_line([row[0].case, *(result.verdict for result in row)])
 
 
-def pairs_csv(judgements: Iterable[Judgement]) -> Iterator[str]:
-    """Yield a row for each pair, with a column for each of the method's scores."""
-    names: list[str] | None = None
-    for judgement in judgements:
-        if names is None:
-            names = list(judgement.scores)
+def pairs_csv(judgements: Iterable[Judgement | BadCase]) -> Iterator[str]:
+    """Yield a row for each pair, with a column for each of the method's scores. A bad pair has the label `error`."""
+    ahead, rows = tee(judgements)
+    names = next((list(found.scores) for found in ahead if isinstance(found, Judgement)), [])
+    del ahead  # or every row would be kept for it
+    for number, row in enumerate(rows):
+        found = Judgement(row.case, "error", {}, (row.error,)) if isinstance(row, BadCase) else row
+        scores = to_json([found.scores.get(name) for name in names])
+        if number == 0:
             yield csv_line(["id", "label", *names, "reasons"])
-        scores = to_json([judgement.scores.get(name) for name in names])
-        yield csv_line([judgement.id, judgement.label, *scores, " ".join(judgement.reasons)])
+        yield csv_line([found.id, found.label, *scores, " ".join(found.reasons)])
 
 
 LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[str]]] = {

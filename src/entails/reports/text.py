@@ -100,10 +100,14 @@ def pair_text(judgements: Iterable[Judgement]) -> Iterator[Line]:
         yield from _judgement(judgement, "")
 
 
-def pairs_text(judgements: Iterable[Judgement]) -> Iterator[Line]:
+def pairs_text(judgements: Iterable[Judgement | BadCase]) -> Iterator[Line]:
     """Report on a file of pairs."""
     labels: Counter[str] = Counter()
     for judgement in judgements:
+        if isinstance(judgement, BadCase):
+            labels["error"] += 1
+            yield Line(badge("error", _MARGIN), plain(judgement.error))
+            continue
         labels[judgement.label] += 1
         yield from _judgement(judgement, Text.assemble(plain(judgement.id, "bold"), "  "))
     yield Line()
