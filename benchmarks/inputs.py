@@ -1,0 +1,136 @@
+"""Time input past each limit, and at ten times the size: python benchmarks/inputs.py limits|growth WORK
+
+Every run is a whole process under a 2 GB cap on its address space. It needs openpyxl.
+"""
+
+import io
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import openpyxl
+
+from entails.readers import limits
+
+CAP = 2 * 2**30
+CHECK = ["check", "{}", "--claim", "The buoy is red.", "--method", "bm25"]
+CLAIMS = ["check", "examples/ferry", "--claims", "{}", "--method", "bm25", "--format", "jsonl"]
+BATCH = ["check", "--batch", "{}", "--method", "bm25", "--format", "jsonl"]
+PAIRS = ["pair", "--batch", "{}", "--method", "levenshtein", "--format", "jsonl"]
+FEED = ["novel", "{}", "--method", "bm25", "--format", "jsonl"]
+# A child starts with its parent's peak memory, so a small process starts the command and reports its peak.
+LAUNCHER = (
+    "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL); "
+    "print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+)
+
+
+def run(command: list[str], path: Path) -> tuple[int, float, int, str]:
+    """Return the exit status, the seconds, the peak MB and the message."""
+    arguments = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "entails", *(a.format(path) for a in command)]
+    start = time.perf_counter()
+    done = subprocess.run(
+        arguments, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+    )
+    status, peak = map(int, done.stdout.split())
+    return status, time.perf_counter() - start, peak, done.stderr.strip()
+
+
+def lines(form: str, count: int) -> bytes:
+    return "".join(form.replace("@", str(n)) for n in range(count)).encode()
+
+
+def docx(body: bytes) -> bytes:
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        space = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+        archive.writestr("word/document.xml", b'<document xmlns="%b"><body>%b</body></document>' % (space, body))
+    return stream.getvalue()
+
+
+def xlsx(cells: dict[str, object]) -> bytes:
+    book = openpyxl.Workbook()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def pdf(contents: list[bytes]) -> bytes:
+    kids = b" ".join(b"%d 0 R" % (3 + 2 * n) for n in range(len(contents)))
+    font = b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%b]>>" % (len(contents), kids)]
+    for packed in (zlib.compress(content, 1) for content in contents):
+        objects.append(
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]%b/Contents %d 0 R>>" % (font, len(objects) + 2)
+        )
+        objects.append(b"<</Length %d/Filter/FlateDecode>>\nstream\n%b\nendstream" % (len(packed), packed))
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % item for item in enumerate(objects, 1))
+    return b"%%PDF-1.4\n%btrailer\n<</Root 1 0 R>>\n%%%%EOF" % body
+
+
+def page(number: int) -> bytes:
+    return b"BT /F 11 Tf 14 TL 72 760 Td %b ET" % lines(f"(Buoy {number}-@ is red and lies off the pier.) Tj T* ", 40)
+
+
+def laughs() -> bytes:
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+    return f'<!DOCTYPE a [<!ENTITY e0 "ha">{entities}]><a><pair id="&e12;"><t>&e12;</t><h>Ha.</h></pair></a>'.encode()
+
+
+PAST_LIMITS: dict[str, tuple[list[str], Callable[[], bytes]]] = {
+    "size.txt": (CHECK, lambda: b" " * (limits.MAX_FILE_BYTES + 1)),
+    "line.jsonl": (BATCH, lambda: b'{"answer": "' + b"a" * limits.MAX_LINE_CHARACTERS),
+    "unpacked.docx": (CHECK, lambda: docx(b" " * limits.MAX_UNPACKED_BYTES)),
+    "unpacked.pdf": (CHECK, lambda: pdf([b" " * 2 * limits.MAX_UNPACKED_BYTES])),
+    "cells.xlsx": (CLAIMS, lambda: xlsx({"A1": "claim", "XFD1048576": "x"})),
+    "nesting.jsonl": (CHECK, lambda: b'{"a":' * 10**5),
+    "nesting.html": (CHECK, lambda: b"<div>" * 10**5 + b"Deep."),
+    "nesting.md": (CHECK, lambda: b">" * 10**5 + b"Deep."),
+    "nesting.docx": (CHECK, lambda: docx(b"<p>" * 10**5 + b"</p>" * 10**5)),
+    "entities.xml": (PAIRS, laughs),
+    "claim.txt": (CLAIMS, lambda: b"word " * 10**6),
+}
+SENTENCE = "Buoy @ is red and lies off the pier."
+GROWING: dict[str, tuple[list[str], int, Callable[[int], bytes]]] = {
+    "source.txt": (CHECK, 5000, lambda n: lines(f"{SENTENCE} ", n)),
+    "source.md": (CHECK, 2000, lambda n: lines(f"- *{SENTENCE}*\n", n)),
+    "source.html": (CHECK, 2000, lambda n: lines(f"<p>{SENTENCE}</p>\n", n)),
+    "source.docx": (CHECK, 2000, lambda n: docx(lines(f"<p><r><t>{SENTENCE}</t></r></p>", n))),
+    "source.pdf": (CHECK, 50, lambda n: pdf(list(map(page, range(n))))),
+    "source.csv": (CHECK, 2000, lambda n: b"Buoy,Colour\n" + lines("@,red\n", n)),
+    "source.xlsx": (CHECK, 2000, lambda n: xlsx({f"A{row + 1}": f"Buoy {row} is red." for row in range(n)})),
+    "claims.csv": (CLAIMS, 1000, lambda n: b"id,claim\n" + lines(f"@,{SENTENCE}\n", n)),
+    "pairs.jsonl": (PAIRS, 3000, lambda n: lines(json.dumps({"text": SENTENCE, "hypothesis": "Red."}) + "\n", n)),
+    "cases.jsonl": (BATCH, 150, lambda n: lines(json.dumps({"sources": [SENTENCE], "claims": ["Red."]}) + "\n", n)),
+    "feed.jsonl": (FEED, 100, lambda n: lines(json.dumps({"text": f"{SENTENCE} " * 5}) + "\n", n)),
+}
+
+
+def past_limits(work: Path) -> None:
+    for name, (command, content) in PAST_LIMITS.items():
+        (path := work / name).write_bytes(content())
+        status, seconds, peak, message = run(command, path)
+        path.unlink()
+        print(f"{name:14} exit {status}, {seconds:.2f} s, {peak} MB: {message.replace(f'{work}{os.sep}', '')}")
+
+
+def growth(work: Path) -> None:
+    for name, (command, usual, content) in GROWING.items():
+        measured = []
+        for count in (usual, 10 * usual):
+            (path := work / name).write_bytes(content(count))
+            status, seconds, peak, message = run(command, path)
+            assert status == 0, message
+            measured.append(f"{count:>6,}: {seconds:.2f} s, {peak} MB")
+        print(f"{name:12}", *measured, sep="   ")
+
+
+if __name__ == "__main__":
+    {"limits": past_limits, "growth": growth}[sys.argv[1]](Path(sys.argv[2]))
