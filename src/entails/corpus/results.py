@@ -1,7 +1,8 @@
 """What `check` and `novel` return. The field names are those of the JSON output."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
 Status = Literal["repeated", "conflicting", "new", "skipped"]
@@ -45,6 +46,9 @@ class Result:
     case: str | None = None
     """The id of the case in a batch, or of the document under `each`."""
 
+    def _repr_html_(self) -> str:
+        return _notebook_view([self])
+
 
 @dataclass(frozen=True, slots=True)
 class Novelty:
@@ -62,3 +66,22 @@ class Novelty:
     reasons: tuple[str, ...] = ()
     news_share: float | None = None
     """The share of its document's checked sentences that are new or conflicting."""
+
+    def _repr_html_(self) -> str:
+        return _notebook_view([self])
+
+
+Item = TypeVar("Item", Result, Novelty)
+
+
+class Results(list[Item]):
+    """A list that a notebook shows as a table of verdicts and evidence."""
+
+    def _repr_html_(self) -> str:
+        return _notebook_view(self)
+
+
+def _notebook_view(results: Sequence[Result | Novelty]) -> str:
+    from entails.reports.html_table import html_table
+
+    return html_table(results)

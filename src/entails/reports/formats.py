@@ -5,7 +5,17 @@ from importlib import import_module
 from typing import Any, Literal
 
 Kind = Literal[
-    "claims", "cases", "checklist", "novelty", "pair", "pairs", "senses", "sense_keys", "similarity", "similarities"
+    "claims",
+    "cases",
+    "checklist",
+    "novelty",
+    "digest",
+    "pair",
+    "pairs",
+    "senses",
+    "sense_keys",
+    "similarity",
+    "similarities",
 ]
 """What a stream of results holds: the layout that a report gives it follows from this."""
 
@@ -50,3 +60,15 @@ def _writer(name: str, shared: Writer) -> Writer:
 FORMATS: Mapping[str, Writer] = {
     name: _writer(name, shared) for name, shared in (("text", _text), ("jsonl", _jsonl), ("csv", _csv))
 }
+
+REPORT_FORMATS = (*FORMATS, "html")
+"""The formats of `check` and `novel`, whose results have evidence to show in its place."""
+
+
+def write_report(name: str, kind: Kind, results: Iterable[Any], sources: Iterable[Any] = ()) -> Iterator[str]:
+    """Write results in one of `REPORT_FORMATS`. Only html reads `sources`: indexes and documents, or cases."""
+    if name != "html":
+        return FORMATS[name](kind, results)
+    from entails.reports.html import html_cases, html_report
+
+    return html_cases(results, sources) if kind == "cases" else html_report(kind, results, sources)

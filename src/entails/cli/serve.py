@@ -1,0 +1,58 @@
+"""`entails serve`: the page and the HTTP API."""
+
+import os
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from entails.cli.display import open_display
+from entails.cli.options import positional, read_input_once, with_method_options
+from entails.cli.streams import note
+from entails.corpus.methods import METHODS
+from entails.errors import ResourceError
+from entails.judges import Options
+from entails.web.settings import Settings
+
+_USUAL = Settings()
+
+
+@with_method_options(METHODS)
+def serve(
+    sources: Annotated[list[str] | None, positional("SOURCE")] = None,
+    *,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = _USUAL.port,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Any but loopback needs ENTAILS_TOKEN.")
+    ] = _USUAL.host,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A name by which clients reach it. Repeat it for more.")
+    ] = None,
+    max_body: Annotated[int, typer.Option(metavar="MIB", min=1, help="The largest request.")] = _USUAL.max_body_mib,
+    max_requests: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most requests that run or wait at once.")
+    ] = _USUAL.max_requests,
+    options: Options,
+) -> None:
+    """Serve a web page and an HTTP API on this machine.
+
+    A SOURCE is a file, a folder or an index, for the requests that bring no sources of their own. If ENTAILS_TOKEN is
+    set, requests must carry it.
+    """
+    settings = Settings(
+        host, port, os.environ.get("ENTAILS_TOKEN") or None, tuple(allow_host or ()), max_body, max_requests
+    )
+    read_input_once(*sources or ())
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise ResourceError("serve needs FastAPI and uvicorn; install the extra: pip install 'entails[serve]'")
+
+    from entails.corpus.corpus import Corpus
+    from entails.web import server
+    from entails.web.service import Service
+
+    with server.listen(settings) as listener:
+        with open_display() as display:
+            service = Service(Corpus.from_paths(sources, on_unreadable=display.leave_out) if sources else None, options)
+            service.warm()
+        note(f"serving at {server.address(listener)}; press Ctrl+C to stop")
+        server.run(listener, service, settings)

@@ -1,0 +1,78 @@
+// The excerpts of the sources, and how they are drawn around a claim's evidence.
+"use strict";
+
+const SIDES = { entailment: "For", contradiction: "Against", neutral: "Closest" };
+const REACH = 12; // sentences drawn on each side of a quote, where other claims brought that many
+
+class Sources {
+  #sources = new Map();
+
+  /** Keep the sources and sentences that come with an entry. */
+  add(entry) {
+    for (const source of entry.sources ?? []) this.#sources.set(source.key, { ...source, sentences: new Map() });
+    for (const sentence of entry.sentences ?? []) this.#sources.get(sentence.source).sentences.set(sentence.at, sentence);
+  }
+
+  text(quote) {
+    return this.#sources.get(quote.source).sentences.get(quote.at).text;
+  }
+
+  /** Return a sheet for each quoted source, and the highlight of each quote. */
+  draw(quotes) {
+    const marks = new Map();
+    const sheets = [...new Set(quotes.map((quote) => quote.source))].map((key) => {
+      const own = quotes.filter((quote) => quote.source === key);
+      return this.#sheet(this.#sources.get(key), own, marks);
+    });
+    return { sheets, marks: quotes.map((quote) => marks.get(quote)) };
+  }
+
+  #sheet(source, quotes, marks) {
+    const body = el("div.excerpt");
+    let [next, block] = [0, null];
+    for (const at of this.#positions(source, quotes)) {
+      const sentence = source.sentences.get(at);
+      const resumes = at !== next;
+      if (resumes && source.length) {
+        body.append(gap(at - next));
+        if (sentence.heading && sentence.kind !== "heading") body.append(el("p.trail", {}, sentence.heading));
+      }
+      if (resumes || sentence.opens || !block) {
+        const number = sentence.page ? `p. ${sentence.page}` : (sentence.line ?? undefined);
+        block = body.appendChild(el(`p.${sentence.kind ?? "paragraph"}`, { "data-number": number }));
+      }
+      const own = quotes.filter((quote) => quote.at === at);
+      const mark = own.length && highlight(own[0].label, sentence.text);
+      for (const quote of own) marks.set(quote, mark);
+      block.append(mark || sentence.text, " ");
+      next = at + 1;
+    }
+    if (next < source.length) body.append(gap(source.length - next));
+    const changed = quotes.some((quote) => quote.changed);
+    return el(
+      "article.sheet",
+      {},
+      el("header", {}, el("h3", {}, source.title || source.name), source.title && el("span.file", {}, source.name)),
+      changed && el("p.notice", {}, "This file has changed since it was indexed."),
+      body,
+    );
+  }
+
+  #positions(source, quotes) {
+    const positions = new Set(quotes.map((quote) => quote.at));
+    for (const quote of source.length ? quotes : []) {
+      for (const step of [-1, 1]) {
+        for (let n = 1; n <= REACH && source.sentences.has(quote.at + n * step); n++) positions.add(quote.at + n * step);
+      }
+    }
+    return [...positions].sort((a, b) => a - b);
+  }
+}
+
+function highlight(label, text) {
+  return el("mark", { "data-outcome": label, "data-side": SIDES[label] }, text);
+}
+
+function gap(sentences) {
+  return el("p.gap", {}, `${counted(sentences, "sentence")} not shown`);
+}

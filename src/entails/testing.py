@@ -1,0 +1,42 @@
+"""An assertion for test suites: an answer says only what its sources support."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from rich.console import Console
+
+from entails.corpus.corpus import Claims, Corpus
+from entails.corpus.results import Result
+from entails.judges import Options
+from entails.readers.values import Sources
+from entails.reports.gate import Gate
+from entails.reports.lines import render
+from entails.reports.tally import Tally
+from entails.reports.text import claims_text
+
+
+def assert_supported(
+    answer: str | Claims,
+    sources: Sources | Corpus,
+    *,
+    question: str | None = None,
+    fail_on: Iterable[str] = ("not_supported", "empty"),
+    max_rate: float = 0.0,
+    **options: Unpack[Options],
+) -> list[Result]:
+    """Raise an AssertionError that shows the evidence, unless `sources` support every claim. Return the results.
+
+    `answer` is prose or a list of claims. `fail_on` and `max_rate` are those of the command; by default an answer
+    that makes no claim fails too, so that a broken pipeline cannot pass by saying nothing.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    gate = Gate(fail_on, max_rate=max_rate)
+    corpus = sources if isinstance(sources, Corpus) else Corpus.from_texts(sources)
+    claims, prose = (None, answer) if isinstance(answer, str) else (list(answer), None)
+    if claims == []:
+        claims, prose = None, ""
+    results = corpus.check(claims, answer=prose, question=question, **options)
+    if failures := gate.failures(Tally(results)):
+        report = render(claims_text(results), Console(color_system=None, force_terminal=False))
+        raise AssertionError(f"{'; '.join(failures)}\n\n{''.join(report).rstrip()}")
+    return results

@@ -1,0 +1,67 @@
+"""Put the routes, the page's files and the guard together."""
+
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from entails.reports.html import ASSETS
+from entails.web import api, failures, page
+from entails.web.guard import Guard
+from entails.web.schemas import Health
+from entails.web.service import Service
+from entails.web.settings import Settings
+
+STATIC = Path(__file__).with_name("static")
+
+
+def create_app(service: Service, settings: Settings) -> FastAPI:
+    """Return the ASGI application. FastAPI's own docs pages are off, because they load from a CDN."""
+    app = FastAPI(
+        title="entails",
+        version=metadata.version("entails"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    app.add_middleware(Guard, settings=settings)
+    for error in failures.HANDLED:
+        app.add_exception_handler(error, failures.explain)
+    app.include_router(api.router)
+    app.include_router(page.router)
+    app.mount("/assets", StaticFiles(directory=ASSETS))
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.get("/health")
+    async def health() -> Health:
+        """Say that the server is up, with its models loaded. It needs no token."""
+        return Health(status="ok", version=app.version)
+
+    @app.get("/", include_in_schema=False)
+    @app.get("/docs", include_in_schema=False)
+    async def home() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    specification = _amend(app.openapi(), has_token=settings.token is not None)
+    app.openapi = lambda: specification  # type: ignore[method-assign]
+    return app
+
+
+def _amend(specification: dict[str, Any], *, has_token: bool) -> dict[str, Any]:
+    """Add what the types do not say: a field that does not apply is left out, and the guard may want a token."""
+    components = specification["components"]
+    for schema in components["schemas"].values():
+        for name, field in schema.get("properties", {}).items():
+            is_optional = {"type": "null"} in field.get("anyOf", ()) or name == "ranking"
+            if is_optional and name in schema.get("required", ()):
+                schema["required"].remove(name)
+    if has_token:
+        components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        for operations in specification["paths"].values():
+            operations.get("post", {})["security"] = [{"token": []}]
+    return specification

@@ -1,0 +1,158 @@
+"""The bodies of the API's requests and responses. No field of a request is a path, a URL or a model."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from entails.corpus.methods import METHODS
+from entails.corpus.results import Novelty, Result
+from entails.judges import JUDGES, Judgement, Options
+from entails.senses import settings
+from entails.senses.results import WordSense
+from entails.web.settings import MOST_CLAIMS, MOST_PAIR, MOST_PROSE
+from entails.wordnet import Similarity
+from entails.wordnet.names import MEASURE_NAMES
+
+if TYPE_CHECKING:
+    CheckMethod = PairMethod = SenseMethod = Measure = str
+else:
+    CheckMethod = StrEnum("CheckMethod", {name: name for name in METHODS})
+    PairMethod = StrEnum("PairMethod", {name: name for name in JUDGES})
+    SenseMethod = StrEnum("SenseMethod", {name: name for name in settings.METHODS})
+    Measure = StrEnum("Measure", {name: name for name in MEASURE_NAMES})
+
+Prose = Annotated[str, Field(max_length=MOST_PROSE)]
+Side = Annotated[str, Field(min_length=1, max_length=MOST_PAIR)]
+Term = Annotated[str, Field(min_length=1, max_length=200)]
+
+_ASKED = {"method", "threshold", "explain"}
+_REFUSED = {*Options.__annotations__, "path", "paths", "url", "urls"} - _ASKED
+_FERRY = "The ferry Marigold resumed service on Monday. It carries 300 passengers."
+
+
+def _example(**fields: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, use_enum_values=True)
+
+
+class Text(Shape):
+    """A claim or a source. As in a batch, it may have further fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str | int | None = None
+    """By default, its position from 0."""
+    text: str
+
+
+class Source(Text):
+    title: str | None = None
+
+
+class Judged(Shape):
+    threshold: float | None = None
+    """The score that divides entailed from not, on the method's scale."""
+    explain: bool | None = None
+    """Add the method's working to `reasons`."""
+
+    def options(self) -> Options:
+        return cast(Options, self.model_dump(include=_ASKED, exclude_none=True))
+
+
+class CheckRequest(Judged):
+    """One case, as in a line of `check --batch`."""
+
+    model_config = _example(sources=[_FERRY], claims=["The ferry carries 500 people."]) | ConfigDict(extra="allow")
+
+    id: str | int | None = None
+    """It comes back as each result's `case`."""
+    sources: list[Source | str] | None = None
+    """By default, those that the server was started with."""
+    claims: Annotated[list[Text | str], Field(max_length=MOST_CLAIMS)] | None = None
+    answer: Prose | None = None
+    """In place of `claims`: prose, each sentence of which is a claim."""
+    question: Side | None = None
+    """What a short answer such as "Yes." replies to."""
+    method: CheckMethod | None = None
+
+    @model_validator(mode="after")
+    def _names_no_resource(self) -> "CheckRequest":
+        if named := sorted(_REFUSED.intersection(self.model_extra or ())):
+            raise ValueError(f"a request cannot set {named[0]!r}")
+        return self
+
+    def case(self) -> dict[str, Any]:
+        return self.model_dump(exclude=_ASKED, exclude_none=True)
+
+
+class NovelRequest(Judged):
+    model_config = _example(new=["The Marigold is back. A second ferry is on order."], known=[_FERRY])
+
+    new: list[Source | str]
+    """The documents whose sentences are checked."""
+    known: list[Source | str] | None = None
+    """By default, the sources that the server was started with."""
+    method: CheckMethod | None = None
+
+
+class PairRequest(Judged):
+    model_config = _example(text="A doctor bought a car.", hypothesis="A physician owns a vehicle.")
+
+    text: Side
+    hypothesis: Side
+    method: PairMethod | None = None
+
+
+class SensesRequest(Shape):
+    model_config = _example(text="She sat on the bank of the river.", top=2)
+
+    text: Prose
+    method: SenseMethod | None = None
+    top: Annotated[int, Field(ge=0, le=100)] | None = None
+    """How many senses each word's `ranking` lists."""
+
+
+class SimilarityRequest(Shape):
+    model_config = _example(a="car", b="bicycle")
+
+    a: Term
+    """A word, a synset name or a sense key."""
+    b: Term
+    measure: Measure | None = None
+    """By default, all of them."""
+    scaled: bool = False
+    """Put every measure on a scale from 0 to 1."""
+
+
+class CheckResponse(Shape):
+    results: list[Result]
+
+
+class NovelResponse(Shape):
+    results: list[Novelty]
+
+
+class PairResponse(Shape):
+    results: list[Judgement]
+
+
+class SensesResponse(Shape):
+    results: list[WordSense]
+
+
+class SimilarityResponse(Shape):
+    results: list[Similarity]
+
+
+class Health(Shape):
+    status: str
+    version: str
+
+
+class Failure(Shape):
+    error: str
+    """The cause and the remedy."""
