@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, Unpack
 
 from entails.corpus.novelty import find_news
-from entails.corpus.results import Novelty, Result
+from entails.corpus.results import Novelty, Result, Results
 from entails.corpus.statements import Statement, from_answer, from_claims
 from entails.corpus.work import Task, run_tasks
 from entails.errors import InputError
@@ -75,7 +75,7 @@ class Corpus:
         `question` says what a short answer means. With `each`, every claim is checked against each document alone,
         and a result's `case` is the document's id.
         """
-        return list(self.iter_check(claims, answer=answer, question=question, each=each, **options))
+        return Results(self.iter_check(claims, answer=answer, question=question, each=each, **options))
 
     def iter_check(
         self,
@@ -93,7 +93,7 @@ class Corpus:
 
     def novel(self, documents: Sources, **options: Unpack[Options]) -> list[Novelty]:
         """Say of each sentence of `documents` whether this corpus repeats it, conflicts with it, or lacks it."""
-        return list(self.iter_novel(documents, **options))
+        return Results(self.iter_novel(documents, **options))
 
     def iter_novel(self, documents: Sources, **options: Unpack[Options]) -> Iterator[Novelty]:
         """The streaming form of `novel`."""

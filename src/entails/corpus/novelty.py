@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Unpack
 
-from entails.corpus.results import Novelty, Result, Status, Verdict
+from entails.corpus.results import Novelty, Result, Results, Status, Verdict
 from entails.corpus.statements import from_claims, from_document
 from entails.corpus.work import Task, run_groups, run_tasks
 from entails.index.sentences import SentenceIndex
@@ -28,7 +28,7 @@ NEWS: tuple[Status, ...] = ("new", "conflicting")
 
 def novel(documents: Sources, **options: Unpack[Options]) -> list[Novelty]:
     """Check each document against all those before it: by `date`, or else in the order given."""
-    return list(iter_novel(documents, **options))
+    return Results(iter_novel(documents, **options))
 
 
 def iter_novel(documents: Sources, **options: Unpack[Options]) -> Iterator[Novelty]:
