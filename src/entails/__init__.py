@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from entails.errors import EntailsError
     from entails.judges import Judgement, judge, judge_pairs
     from entails.readers.records import BadCase, Case, Claim, Pair
+    from entails.reports.html import Report
     from entails.senses.disambiguation import disambiguate, disambiguate_texts
     from entails.senses.results import WordSense
     from entails.text.document import Document
@@ -33,6 +34,7 @@ _MODULES = {
     "entails.corpus.corpus": ("Corpus",),
     "entails.corpus.indexing": ("IndexUpdate", "update_index"),
     "entails.corpus.novelty": ("digest", "iter_novel", "novel"),
+    "entails.reports.html": ("Report",),
     "entails.corpus.batch": ("check", "check_cases"),
 }
 
@@ -48,6 +50,7 @@ __all__ = [
     "Judgement",
     "Novelty",
     "Pair",
+    "Report",
     "Result",
     "Similarity",
     "WordSense",

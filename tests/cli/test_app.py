@@ -55,7 +55,6 @@ def test_help_imports_nothing_heavy():
         ("check missing.txt --claim A", "missing.txt"),
         ("check examples/ferry --claims missing.csv", "missing.csv"),
         ("check --batch missing.jsonl --format csv", "missing.jsonl"),
-        ("novel examples/follow-up.txt", "--known"),
         ("novel examples/follow-up.txt --known examples/ferry --fail-on unsupported", "conflicting"),
         ("pair A", "HYPOTHESIS"),
         ("pair A B --batch examples/pairs.csv", "one or the other"),

@@ -17,6 +17,7 @@ from entails.cli import (
     pair,
     rte,
     senses,
+    serve,
     setup,
     similarity,
     train,
@@ -46,6 +47,7 @@ app.command()(train.train)
 app.command()(augment.augment)
 app.command()(rte.rte)
 app.add_typer(evaluate.app, name="eval")
+app.command()(serve.serve)
 app.command()(setup.setup)
 
 
