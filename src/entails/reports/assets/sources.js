@@ -22,20 +22,24 @@ class Sources {
     const marks = new Map();
     const sheets = [...new Set(quotes.map((quote) => quote.source))].map((key) => {
       const own = quotes.filter((quote) => quote.source === key);
-      return this.#sheet(this.#sources.get(key), own, marks);
+      const reach = quotes.length > 1 ? 1 : REACH; // so that both sides of a dispute are in sight at once
+      return this.#sheet(this.#sources.get(key), own, marks, reach);
     });
-    return { sheets, marks: quotes.map((quote) => marks.get(quote)) };
+    return { sheets, marks };
   }
 
-  #sheet(source, quotes, marks) {
+  #sheet(source, quotes, marks, reach) {
+    const positions = this.#positions(source, quotes, reach);
+    const hasMore = positions.length < this.#positions(source, quotes, REACH).length;
+    const widen = () => sheet.replaceWith(this.#sheet(source, quotes, marks, REACH));
     const body = el("div.excerpt");
     let [next, block] = [0, null];
-    for (const at of this.#positions(source, quotes)) {
+    for (const at of positions) {
       const sentence = source.sentences.get(at);
       const resumes = at !== next;
       if (resumes && source.length) {
-        body.append(gap(at - next));
-        if (sentence.heading && sentence.kind !== "heading") body.append(el("p.trail", {}, sentence.heading));
+        if (!hasMore || next) body.append(gap(at - next));
+        if (sentence.heading && !hasMore && sentence.kind !== "heading") body.append(el("p.trail", {}, sentence.heading));
       }
       if (resumes || sentence.opens || !block) {
         const number = sentence.page ? `p. ${sentence.page}` : (sentence.line ?? undefined);
@@ -47,22 +51,29 @@ class Sources {
       block.append(mark || sentence.text, " ");
       next = at + 1;
     }
-    if (next < source.length) body.append(gap(source.length - next));
+    if (next < source.length && !hasMore) body.append(gap(source.length - next));
     const changed = quotes.some((quote) => quote.changed);
-    return el(
+    const sheet = el(
       "article.sheet",
       {},
-      el("header", {}, el("h3", {}, source.title || source.name), source.title && el("span.file", {}, source.name)),
+      el(
+        "header",
+        {},
+        el("h3", {}, source.title || source.name),
+        source.title && el("span.file", {}, source.name),
+        hasMore && el("button.more", { type: "button", onclick: widen }, "More context"),
+      ),
       changed && el("p.notice", {}, "This file has changed since it was indexed."),
       body,
     );
+    return sheet;
   }
 
-  #positions(source, quotes) {
+  #positions(source, quotes, reach) {
     const positions = new Set(quotes.map((quote) => quote.at));
     for (const quote of source.length ? quotes : []) {
       for (const step of [-1, 1]) {
-        for (let n = 1; n <= REACH && source.sentences.has(quote.at + n * step); n++) positions.add(quote.at + n * step);
+        for (let n = 1; n <= reach && source.sentences.has(quote.at + n * step); n++) positions.add(quote.at + n * step);
       }
     }
     return [...positions].sort((a, b) => a - b);

@@ -2,10 +2,10 @@
 "use strict";
 
 const MEANINGS = {
-  supported: "The sources entail all of this claim.",
-  contradicted: "The sources entail that this claim is false.",
-  disputed: "One passage entails this claim, and another contradicts it.",
-  unsupported: "The sources do not settle this claim.",
+  supported: "The sources back up all of it.",
+  contradicted: "The sources say otherwise.",
+  disputed: "The sources disagree about this claim.",
+  unsupported: "The sources do not settle it.",
   new: "All or part of this sentence is not in the known sources.",
   conflicting: "A known source contradicts this sentence.",
   repeated: "The known sources already say this.",
@@ -20,7 +20,7 @@ class EvidenceView {
   #items = [];
   #wanted = new Set();
   #chosen = null;
-  #marks = [];
+  #marks = new Map();
   #quote = 0;
   #events = new AbortController();
 
@@ -190,10 +190,11 @@ class EvidenceView {
   }
 
   #showQuote(number) {
-    if (!this.#marks.length) return;
-    this.#quote = (number + this.#marks.length) % this.#marks.length;
-    const mark = this.#marks[this.#quote];
-    for (const other of this.#marks) other.classList.toggle("current", other === mark);
+    const quotes = this.#chosen?.entry.quotes;
+    if (!quotes) return;
+    this.#quote = (number + quotes.length) % quotes.length;
+    const mark = this.#marks.get(quotes[this.#quote]);
+    for (const other of this.#marks.values()) other.classList.toggle("current", other === mark);
     this.detail.querySelectorAll(".link").forEach((link, n) => link.setAttribute("aria-pressed", n === this.#quote));
     // Scrolling by hand moves the sources alone; scrollIntoView would move the page too.
     const [frame, box] = [this.sheets.getBoundingClientRect(), mark.getBoundingClientRect()];

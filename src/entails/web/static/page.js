@@ -67,7 +67,7 @@ connect(sections.get("pair"), {
 });
 connect(sections.get("senses"), {
   action: "Find senses",
-  example: { words: "She sat on the bank of the river and counted the money that she had drawn from the bank." },
+  example: { words: "The bass swam close to the bank of the river." },
   run: async (results, signal) => {
     const request = { text: value("words"), method: value("sense-method") || null, top: 5 };
     showSenses(results, request, (await json("v1/senses", request, signal)).results);
