@@ -15,7 +15,10 @@ from entails.wordnet import Similarity
 from entails.wordnet.names import MEASURE_NAMES
 
 if TYPE_CHECKING:
-    CheckMethod = PairMethod = SenseMethod = Measure = str
+    CheckMethod = str
+    PairMethod = str
+    SenseMethod = str
+    Measure = str
 else:
     CheckMethod = StrEnum("CheckMethod", {name: name for name in METHODS})
     PairMethod = StrEnum("PairMethod", {name: name for name in JUDGES})
