@@ -30,7 +30,6 @@ BAD_INPUT = 2
 OUTPUT_CLOSED = 141
 
 app = typer.Typer(
-    add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # rich's help pages take longer to import than all the rest

@@ -69,4 +69,4 @@ def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:
     }
     _vectors.update(vectors)
     closeness = (vectors[q.index.whole][: len(q.index.passages)] @ c for q, c in zip(queries, claims, strict=True))
-    return [np.argsort(-scores, kind="stable")[: POOL].tolist() for scores in closeness]
+    return [np.argsort(-scores, kind="stable")[:POOL].tolist() for scores in closeness]

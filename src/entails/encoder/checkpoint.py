@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that some checkpoints are saved in)
 import numpy as np
@@ -51,7 +51,7 @@ class Checkpoint:
         try:
             self.config: dict[str, Any] = dict(json.loads(self.file("config.json").read_bytes()))
             self.architecture = self._architecture()  # before the weights, so that a wrong model costs no download
-            self._tensors: Any = safe_open(self.file("model.safetensors"), "numpy")
+            self._tensors = cast(Any, safe_open(self.file("model.safetensors"), "numpy"))
         except (ValueError, TypeError, SafetensorError) as error:
             raise self.unusable(f"a file is damaged ({error})", "download or save it again") from error
         names = self._tensors.keys()
