@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from entails.text.quantities import Quantity, find_quantities
@@ -72,16 +73,15 @@ def compare(claim: str, source: str) -> Comparison:
     """
     claimed = find_quantities(claim)
     stated = _stated(source, claimed) if claimed else []
-    pairs = [(relation, c, s) for c in claimed for s in stated if (relation := relate(c, s))]
-    pairs.sort(key=lambda p: (p[0] != "agrees", not _is_same(p[1], p[2]), -_likeness(claim, p[1], source, p[2])))
+    pairs = [(r, c, s, _likeness(claim, c, source, s)) for c in claimed for s in stated if (r := relate(c, s))]
+    pairs.sort(key=lambda p: (p[0] != "agrees", not _is_same(p[1], p[2]), -p[3]))
+    best_rival = {c: likeness for relation, c, _, likeness in reversed(pairs) if relation != "agrees"}
     chosen: dict[Relation, list[tuple[Quantity, Quantity]]] = {"agrees": [], "conflicts": [], "open": []}
     used: set[tuple[bool, Quantity]] = set()
-    for relation, c, s in pairs:
+    for relation, c, s, likeness in pairs:
         # A bound such as "over 60" agrees with many numbers, so it takes only the likeliest one.
         loose = relation == "agrees" and not _is_same(c, s) and c.unit != "date"
-        rivals = [other for r, same, other in pairs if loose and same is c and r != "agrees"]
-        outdone = any(_likeness(claim, c, source, other) > _likeness(claim, c, source, s) for other in rivals)
-        if not outdone and used.isdisjoint({(True, c), (False, s)}):
+        if not (loose and best_rival.get(c, 0) > likeness) and used.isdisjoint({(True, c), (False, s)}):
             chosen[relation].append((c, s))
             used |= {(True, c), (False, s)}
     return Comparison(source, tuple(chosen["agrees"]), tuple(chosen["conflicts"]))
@@ -114,6 +114,7 @@ def _likeness(claim: str, claimed: Quantity, source: str, stated: Quantity) -> i
     return len(a & b) + 2 * (after_a == after_b != [])
 
 
+@lru_cache(maxsize=4096)
 def _around(text: str, quantity: Quantity) -> tuple[set[str], list[str]]:
     before = re.split(r"[.;,] | and ", text[max(0, quantity.start - NEAR) : quantity.start])[-1]
     after = stems(re.split(r"[.;,] | and ", text[quantity.end : quantity.end + NEAR])[0])
