@@ -1,7 +1,6 @@
 """`entails setup`: download and compile everything now, so that every command works offline."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +10,11 @@ from entails.cli.display import open_display
 from entails.cli.options import positional
 from entails.cli.streams import note, write
 from entails.errors import find_name
+from entails.lazy import import_name
 
 
-def _call(module: str, function: str) -> Callable[[], object]:
-    return lambda: getattr(import_module(module), function)()
+def _call(path: str) -> Callable[[], object]:
+    return lambda: import_name(path)()
 
 
 def _check() -> None:
@@ -33,12 +33,12 @@ def _senses() -> None:
 
 
 STEPS: dict[str, Callable[[], object]] = {
-    "data": _call("entails.resources.packages", "fetch_all"),
+    "data": _call("entails.resources.packages:fetch_all"),
     "check": _check,
-    "wordnet": _call("entails.wordnet.lexicon", "load_wordnet"),
+    "wordnet": _call("entails.wordnet.lexicon:load_wordnet"),
     "senses": _senses,
-    "counts": _call("entails.counts.local", "open_counts"),
-    "causes": _call("entails.counts.causes_default", "default_causes"),
+    "counts": _call("entails.counts.local:open_counts"),
+    "causes": _call("entails.counts.causes_default:default_causes"),
 }
 """Each step makes what is missing, and is quick when nothing is."""
 

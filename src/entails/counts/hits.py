@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib import import_module
 from typing import Protocol
 
 from entails.errors import find_name
+from entails.lazy import import_name
 
 Clause = str | Sequence[str]
 """A word or phrase, or several of which any one will do."""
@@ -31,8 +31,7 @@ def load_counts(source: str = "local") -> HitCounts:
     Only the last two send anything off this machine.
     """
     name, _, detail = source.partition(":")
-    module, _, opener = find_name("source of counts", name, SOURCES).partition(":")
-    counts: HitCounts = getattr(import_module(module), opener)(detail or None)
+    counts: HitCounts = import_name(find_name("source of counts", name, SOURCES))(detail or None)
     return counts
 
 

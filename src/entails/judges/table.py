@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
 
 from entails.batching import chunks
 from entails.errors import InputError, find_name
 from entails.judges.judgement import Judge, Judgement, Options
+from entails.lazy import import_name
 from entails.readers.records import Pair
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ def find_method(table: Mapping[str, Method], options: Options) -> Method:
 
 def load_method(table: Mapping[str, Method], options: Options, *arguments: object) -> Any:
     """Import the class that `options` name in `table`, and make one."""
-    module, _, name = find_method(table, options).path.partition(":")
-    return getattr(import_module(module), name)(options, *arguments)
+    return import_name(find_method(table, options).path)(options, *arguments)
 
 
 def load_judge(options: Options, fitted: "Fitted | None" = None) -> Judge:

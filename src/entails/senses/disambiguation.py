@@ -1,11 +1,11 @@
 """Choose the senses of the words of raw or tagged text."""
 
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from itertools import groupby
 from typing import Unpack
 
 from entails.errors import InputError
+from entails.lazy import import_name
 from entails.readers.fields import as_text
 from entails.senses.choices import Choices
 from entails.senses.results import WordSense
@@ -34,11 +34,11 @@ def disambiguate_texts(
     if isinstance(texts, str):
         raise InputError("the texts are one string; give a list of texts, or call disambiguate")
     settings = settle(options)
-    module, _, name = METHODS[settings["method"]].scorer.partition(":")
+    scorer = METHODS[settings["method"]].scorer
     own = {option: value for option, value in settings.items() if option not in COMMON}
     for batch in _batches(_tagged(texts)):
         choices = Choices(wordnet or load_wordnet(), batch)
-        scores = getattr(import_module(f"entails.senses.{module}"), name)(choices, **own)
+        scores = import_name(f"entails.senses.{scorer}")(choices, **own)
         yield from select(choices, scores, backoff=settings["backoff"], seed=settings["seed"], top=settings["top"])
 
 
