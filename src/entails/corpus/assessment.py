@@ -47,7 +47,6 @@ class Assessment:
     """All that the decision on a claim rests on."""
 
     query: Query
-    ranking: Ranking
     alone: list[Candidate]
     chosen: list[Reading]
     together: Trial
@@ -91,9 +90,7 @@ def _plan(query: Query, ranking: Ranking) -> Assessment:
     chosen = choose_together(index, [number for number, _ in ranking], LEADERS, words)
     together = trial(chosen)
     clause = _least_covered(query.claim, set(stems(together.comparison.harmonised)))
-    return Assessment(
-        query, ranking, alone, chosen, together, clause, trial(chosen, clause.reading) if clause else None
-    )
+    return Assessment(query, alone, chosen, together, clause, trial(chosen, clause.reading) if clause else None)
 
 
 def _least_covered(claim: str, known: set[str]) -> Clause | None:

@@ -30,7 +30,7 @@ class Decision:
             sum(weights.get(name, 0.0) * value for name, value in named.items())
             for weights in (self.support, self.conflict)
         )
-        return _logistic(support), _logistic(conflict)
+        return logistic(support), logistic(conflict)
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}, indent=1) + "\n"
@@ -41,7 +41,7 @@ def claim_signal(claim: str) -> str:
     return f"claim:{hashlib.sha256(claim.casefold().encode()).hexdigest()[:16]}"
 
 
-def _logistic(log_odds: float) -> float:
+def logistic(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 

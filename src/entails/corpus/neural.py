@@ -23,17 +23,17 @@ THRESHOLD = 0.5
 class NeuralChecker:
     """The default judge runs with its adapter. Any other runs as it is, with a decision fitted for stock judges."""
 
-    def __init__(self, options: Options, weights: Path = WEIGHTS) -> None:
+    def __init__(self, options: Options) -> None:
         model, calibration = options.get("model"), options.get("calibration")
-        self.decision = load_decision(calibration or weights / ("stock.json" if model else "adapted.json"))
+        self.decision = load_decision(calibration or WEIGHTS / ("stock.json" if model else "adapted.json"))
         if calibration and self.decision.model != model:
             remedy = f"--model {self.decision.model}" if self.decision.model else "no --model"
             raise InputError(f"{calibration}: fitted for another model; use it with {remedy}, or calibrate again")
         threshold = probability_threshold(options)
         self.threshold = THRESHOLD if threshold is None else threshold
         self.explains = options.get("explain", False)
-        self.judge = NeuralJudge(options, adapter=None if model else weights / "judge.safetensors")
-        self.ranker = Ranker(weights / "ranker.safetensors")
+        self.judge = NeuralJudge(options, adapter=None if model else WEIGHTS / "judge.safetensors")
+        self.ranker = Ranker(WEIGHTS / "ranker.safetensors")
         compile_model(Spec(VECTOR_MODEL, "tokens"))  # only larger sources load it
 
     def assess(self, queries: Sequence[Query]) -> list[Assessment | None]:

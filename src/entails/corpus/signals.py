@@ -3,6 +3,7 @@
 import math
 
 from entails.corpus.assessment import Assessment, Candidate, Trial
+from entails.corpus.decision import logistic
 from entails.judges.neural import BEARING, CONTRADICTION, ENTAILMENT
 from entails.text.words import stems
 
@@ -50,7 +51,7 @@ def contradiction(trial: Trial) -> float:
 
 def bearing(candidate: Candidate) -> float:
     """The probability that a sentence is evidence, by the ranker and the judge together."""
-    return 1 / (1 + math.exp(-(candidate.relevance + log_odds(candidate.trial.judged[BEARING])) / 2))
+    return logistic((candidate.relevance + log_odds(candidate.trial.judged[BEARING])) / 2)
 
 
 def signals(assessment: Assessment) -> Signals:

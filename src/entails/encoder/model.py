@@ -54,7 +54,6 @@ class Model:
                 tokens = self.tokenizer.encode(text, add_special_tokens=False)
                 tokens.truncate(self.window - 2)
                 for part in (tokens, *tokens.overflowing):
-                    part.truncate(self.window)
                     owners.append(n)
                     windows.append(self.tokenizer.post_process(part))
             sums = run(self._session, self._vocabulary, windows, lambda output: output.sum(axis=1))

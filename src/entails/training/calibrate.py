@@ -62,7 +62,7 @@ def calibrate(cases: Iterable[Case | BadCase], *, name: str = "the cases", **opt
         return fit_decision([row.labelled for row in rows], prior)
 
     def right(decision: Decision, row: _Heard) -> bool:
-        probabilities = decision.probabilities(row.assessment.query.claim, signals(row.assessment))
+        probabilities = decision.probabilities(row.assessment.query.claim, row.labelled.signals)
         verdict = to_result(row.assessment, *probabilities, checker.threshold, ()).verdict
         return verdict != "supported" if row.labelled.label == "not_supported" else verdict == row.labelled.label
 
