@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -23,9 +27,30 @@ def test_the_three_labels(precision):
     assert labels == ["entailment", "contradiction", "neutral"]
 
 
-def test_scores_do_not_depend_on_the_batch():
-    pairs = PAIRS + [(f"A {job} bought a car.", PAIRS[0][1]) for job in ("nurse", "pilot", "judge", "baker")]
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(st.lists(st.integers(1, 40), min_size=2, max_size=12))
+def test_scores_do_not_depend_on_the_batch(lengths):
+    pairs = [(" ".join(FILLER.split()[n : n + length]), "It was inspected.") for n, length in enumerate(lengths)]
     assert [j.scores for j in entails.judge_pairs(pairs)] == [entails.judge(*pair).scores for pair in pairs]
+
+
+def test_scores_do_not_depend_on_the_threads():
+    script = f"import entails; print(entails.check(answer={FILLER[:300]!r}, sources=[{FILLER[100:2000]!r}]))"
+    one, five = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"ENTAILS_THREADS": threads})
+        for threads in "15"
+    )
+    assert one == five and b"supported" in one
+
+
+@pytest.mark.parametrize(
+    "text",
+    [FILLER[:1500], "9,041.5 | 0.07 | " * 30, "if (a[i] != b) { return; } " * 9, "東京は首都です。" * 9, ". " * 99],
+)
+def test_int8_follows_fp32_on_text_unlike_the_samples(text):
+    models = [load_model(Spec(JUDGE_MODEL, "logits", precision)) for precision in ("int8", "fp32")]
+    fast, exact = (model.run([model.tokenizer.encode(text, FACT)])[0] for model in models)
+    assert fast == pytest.approx(exact, abs=0.4)
 
 
 def test_a_threshold_moves_the_label():

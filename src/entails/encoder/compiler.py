@@ -63,6 +63,7 @@ def _save_graph(spec: Spec, checkpoint: Checkpoint, product: Product, folder: Pa
 def _save_int8(spec: Spec, checkpoint: Checkpoint, vocabulary: Vocabulary, folder: Path, *, unsigned: bool) -> bool:
     """Write the int8 graph, and return whether it follows the exact one on the samples."""
     pairs = [tuple(line.split("\t")) for line in SAMPLES.read_text(encoding="utf-8").splitlines()]
+    pairs.append((" ".join(text for text, _ in pairs[::2]), pairs[0][1]))  # a long text has ranges of its own
     samples = [sample for sample in vocabulary.tokenizer.encode_batch(pairs) if len(sample) <= checkpoint.window]
     exact, channels = _measure(spec, checkpoint, vocabulary, samples, folder)
     _save_graph(spec, checkpoint, Int8Product(channels, unsigned), folder)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 RUNTIME_DOMAIN = "com.microsoft"
-RUNTIME_OPERATORS = {"BiasGelu", "FusedMatMul", "MatMulIntegerToFloat", "SkipLayerNormalization"}
+RUNTIME_OPERATORS = {"FusedMatMul", "MatMulIntegerToFloat"}
 PAGE = 4096  # weights that start on a page are mapped into memory instead of copied
 
 Value = str | NDArray[Any] | list[int]

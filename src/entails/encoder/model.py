@@ -20,7 +20,7 @@ from entails.encoder.spec import Spec
 from entails.errors import LimitError, ResourceError
 from entails.resources.cache import cached
 
-GRAPH_VERSION = 1  # raise it when the compiled files change, so that older ones are not picked up
+GRAPH_VERSION = 2  # raise it when the compiled files change, so that older ones are not picked up
 TEXTS_AT_ONCE = 4096
 
 _loading = threading.Lock()
@@ -56,7 +56,7 @@ class Model:
                 for part in (tokens, *tokens.overflowing):
                     owners.append(n)
                     windows.append(self.tokenizer.post_process(part))
-            sums = run(self._session, self._vocabulary, windows, lambda output: output.sum(axis=1))
+            sums = run(self._session, self._vocabulary, windows, lambda output: output.sum(axis=0))
             np.add.at(vectors, owners, np.array(sums))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors

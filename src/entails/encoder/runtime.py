@@ -14,7 +14,8 @@ from tokenizers import Encoding, Tokenizer
 
 from entails.resources.cores import allowed_cores
 
-TOKENS_PER_CALL = 256  # enough rows to reuse each weight, few enough to stay in the processor's cache
+TOKENS_PER_CALL = 384  # enough rows to reuse each weight, few enough to stay in the processor's cache
+PADDED_TO = 8  # sequences can share a call if their lengths round up to the same multiple of this
 
 
 def open_session(path: Path) -> Any:
@@ -32,9 +33,9 @@ def open_session(path: Path) -> Any:
 
 
 @cache
-def _workers(process: int) -> ThreadPoolExecutor:
+def _workers(process: int) -> tuple[int, ThreadPoolExecutor]:
     """One pool for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(allowed_cores(), thread_name_prefix=f"entails-{process}")
+    return (cores := allowed_cores()), ThreadPoolExecutor(cores, thread_name_prefix=f"entails-{process}")
 
 
 class Vocabulary:
@@ -48,11 +49,20 @@ class Vocabulary:
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
 
     def inputs(self, batch: Sequence[Encoding]) -> dict[str, NDArray[Any]]:
-        """Return the graph's inputs for sequences of one length."""
+        """Return the graph's inputs for sequences of one padded length."""
+        lengths = np.array([len(sequence) for sequence in batch])
+        is_token = np.arange(padded(lengths[0])) < lengths[:, None]
         return {
-            "words": self.words[np.array([sequence.ids for sequence in batch])].astype(np.float32),
-            "segments": np.array([sequence.type_ids for sequence in batch], np.int64),
+            "words": self.words[[token for sequence in batch for token in sequence.ids]].astype(np.float32),
+            "segments": np.array([segment for sequence in batch for segment in sequence.type_ids], np.int64),
+            "positions": is_token.nonzero()[1].astype(np.int64),
+            "places": np.where(is_token, is_token.cumsum(dtype=np.int64).reshape(is_token.shape) - 1, -1),
         }
+
+
+def padded(length: int) -> int:
+    """Return the length at which a sequence attends. It is its own, not its batch's, so that it rounds alike in any."""
+    return -(-length // PADDED_TO) * PADDED_TO
 
 
 def run(
@@ -61,21 +71,26 @@ def run(
     sequences: Sequence[Encoding],
     reduce: Callable[[NDArray[np.float32]], NDArray[np.float32]] = lambda output: output,
 ) -> list[NDArray[np.float32]]:
-    """Return the graph's output for each sequence, in order. `reduce` shrinks each call's output as it arrives."""
+    """Return the graph's output for each sequence, in order. `reduce` shrinks each one as it arrives."""
 
-    def call(batch: list[int]) -> NDArray[np.float32]:
-        return reduce(session.run(["output"], vocabulary.inputs([sequences[n] for n in batch]))[0])
+    def call(batch: list[int]) -> list[NDArray[np.float32]]:
+        inputs = vocabulary.inputs([sequences[n] for n in batch])
+        [output] = session.run(["output"], inputs)
+        has_tokens = len(output) > len(batch)
+        return list(map(reduce, np.split(output, inputs["places"][1:, 0]) if has_tokens else output))
 
-    batches = list(_batches([len(sequence) for sequence in sequences]))
+    cores, workers = _workers(os.getpid())
+    batches = list(_batches([padded(len(sequence)) for sequence in sequences], cores))
     outputs: dict[int, NDArray[np.float32]] = {}
-    for batch, rows in zip(batches, _workers(os.getpid()).map(call, batches), strict=True):
+    for batch, rows in zip(batches, workers.map(call, batches), strict=True):
         outputs.update(zip(batch, rows, strict=True))
     return [outputs[n] for n in range(len(sequences))]
 
 
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Group positions by length, longest first so that the workers finish together."""
+def _batches(lengths: Sequence[int], cores: int) -> Iterator[list[int]]:
+    """Share out the positions of each length evenly, longest first so that the workers finish together."""
+    most = min(TOKENS_PER_CALL, sum(lengths) // cores)
     for length, group in groupby(sorted(range(len(lengths)), key=lambda n: -lengths[n]), key=lengths.__getitem__):
-        positions, size = list(group), max(1, TOKENS_PER_CALL // length)
-        for start in range(0, len(positions), size):
-            yield positions[start : start + size]
+        positions = list(group)
+        calls = -(-len(positions) // max(1, most // length))
+        yield from (positions[n::calls] for n in range(calls))
