@@ -54,13 +54,31 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
     assert not any(path.is_dir() for path in tmp_path.iterdir())
 
 
-def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch):
+V1 = {"cpu,cpuacct/cpu.cfs_period_us": "100000\n"}
+
+
+@pytest.mark.parametrize(
+    ("own", "files", "expected"),
+    [
+        ("0::/", {"cpu.max": "250000 100000\n"}, 3),
+        ("0::/", {"cpu.max": "max 100000\n"}, 16),
+        ("0::/jobs/7", {"jobs/cpu.max": "200000 100000\n", "jobs/7/cpu.max": "400000 100000\n"}, 2),
+        ("4:cpuset:/\n3:cpu,cpuacct:/docker/1f", V1 | {"cpu,cpuacct/cpu.cfs_quota_us": "50000\n"}, 1),
+        ("3:cpu,cpuacct:/", V1 | {"cpu,cpuacct/cpu.cfs_quota_us": "-1\n"}, 16),
+    ],
+)
+def test_a_cgroups_quota_limits_the_cores(tmp_path, monkeypatch, own, files, expected):
+    for name, text in (files | {"own": own}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
     monkeypatch.delenv("ENTAILS_THREADS", raising=False)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
-    monkeypatch.setattr(cores, "CPU_QUOTA", tmp_path / "cpu.max")
-    for quota, expected in (("250000 100000", 3), ("max 100000", 16)):
-        (tmp_path / "cpu.max").write_text(quota)
-        assert cores.allowed_cores() == expected
+    monkeypatch.setattr(cores, "GROUPS", tmp_path)
+    monkeypatch.setattr(cores, "OWN_GROUPS", tmp_path / "own")
+    assert cores.allowed_cores() == expected
+
+
+def test_a_bad_thread_count_is_refused(monkeypatch):
     monkeypatch.setenv("ENTAILS_THREADS", "many")
     with pytest.raises(InputError, match="ENTAILS_THREADS"):
         cores.allowed_cores()
