@@ -1,7 +1,8 @@
 import pytest
 
 from entails.errors import InputError
-from entails.readers import Claim, Column, read_claims, read_table, to_claims
+from entails.readers import Claim, read_claims, to_claims
+from entails.readers.term_pairs import read_term_pairs
 
 TEXTS = ["Muñoz sells crème, milk and tea.", "It is late."]
 
@@ -64,9 +65,9 @@ def test_a_stray_quote_in_tsv_swallows_no_row(write):
     assert [claim.text for claim in claims] == ['"It is late.', 'It is 5"']
 
 
-def test_read_table_finds_any_columns(write):
-    rows = read_table(write("a.tsv", "Word 1\tB\tscore\ncar\tbus\t3\n"), [Column("a", ("word1",)), Column("b")])
-    assert [(row.where, row.values) for row in rows] == [("a.tsv, line 2", {"a": "car", "b": "bus"})]
+def test_a_tables_columns_are_found_by_their_aliases(write):
+    pairs = read_term_pairs(write("a.tsv", "Word 1\tB\tscore\ncar\tbus\t3\n"))
+    assert (pairs.where(0), pairs.a, pairs.b) == ("a.tsv, line 2", ["car"], ["bus"])
 
 
 def test_to_claims():

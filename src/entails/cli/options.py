@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Annotated, Any, Literal, cast
 
 import typer
@@ -76,12 +76,20 @@ def with_method_options(
         *(parameter for name, parameter in inspect.signature(_method_options).parameters.items() if name in used),
     ]
 
+    def settle(chosen: dict[str, Any]) -> dict[str, Any]:
+        find_method(methods, cast(Options, chosen))
+        return {"method": chosen["method"], **given_options(cast(Options, chosen))}
+
+    return gathering(added, settle)
+
+
+def gathering(added: Sequence[inspect.Parameter], settle: Callable[[Any], object]) -> Callable[[Command], Command]:
+    """Give a command further options. `settle` checks them, before any input is read, and makes them its `options`."""
+
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
-            chosen = cast(Options, {parameter.name: arguments.pop(parameter.name) for parameter in added})
-            find_method(methods, chosen)  # before any source is read
-            options = {"method": chosen["method"], **given_options(chosen)}
+            options = settle({parameter.name: arguments.pop(parameter.name) for parameter in added})
             command(**arguments, options=options)
 
         own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]

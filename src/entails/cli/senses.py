@@ -1,12 +1,13 @@
 """`entails senses` and `entails eval senses`: choose each word's sense in WordNet, and score the choices."""
 
+import inspect
 from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
 from entails.cli.display import open_display
-from entails.cli.options import Format, positional, read_input_once
+from entails.cli.options import Format, gathering, positional, read_input_once
 from entails.cli.streams import write
 from entails.errors import InputError, find_name
 from entails.reports.formats import FORMATS
@@ -19,39 +20,47 @@ def _name(purpose: str, names: Iterable[str]) -> object:
     return typer.Option(metavar="NAME", help=f"{purpose}: {', '.join(names)}.")
 
 
-Method = Annotated[str | None, _name("One of", METHODS)]
-Backoff = Annotated[str | None, _name("What chooses among senses that tie", BACKOFFS)]
-Weighting = Annotated[str | None, _name("How simplified-lesk and original-lesk weigh a word", WEIGHTINGS)]
-Query = Annotated[str | None, _name("The form of web-lesk's queries", QUERIES)]
-Window = Annotated[int | None, typer.Option(metavar="N", help="Content words each side; 0 is the whole sentence.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="For random choices. By default, 0.")]
-Counts = Annotated[
-    str | None,
-    typer.Option(
-        metavar="SOURCE",
-        help="web-lesk's hit counts: local[:FOLDER], or a remote service, which is sent words of your text: "
-        "infini-gram[:INDEX] or mediawiki[:URL].",
-    ),
-]
+def _sense_options(
+    *,
+    method: Annotated[str | None, _name("One of", METHODS)] = None,
+    window: Annotated[
+        int | None, typer.Option(metavar="N", help="Content words each side; 0 is the whole sentence.")
+    ] = None,
+    backoff: Annotated[str | None, _name("What chooses among senses that tie", BACKOFFS)] = None,
+    weighting: Annotated[str | None, _name("How simplified-lesk and original-lesk weigh a word", WEIGHTINGS)] = None,
+    query: Annotated[str | None, _name("The form of web-lesk's queries", QUERIES)] = None,
+    counts: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE",
+            help="web-lesk's hit counts: local[:FOLDER], or a remote service, which is sent words of your text: "
+            "infini-gram[:INDEX] or mediawiki[:URL].",
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="For random choices. By default, 0.")] = None,
+) -> None: ...
 
 
+def _checked(options: SenseOptions) -> SenseOptions:
+    settle(options)
+    return options
+
+
+_with_sense_options = gathering(list(inspect.signature(_sense_options).parameters.values()), _checked)
+
+
+@_with_sense_options
 def senses(
     text: Annotated[str | None, positional("TEXT")] = None,
     *,
     batch: Annotated[
         str | None, typer.Option(metavar="FILE", help="A document, Raganato XML, Senseval XML or SemCor.")
     ] = None,
-    method: Method = None,
-    window: Window = None,
-    backoff: Backoff = None,
-    weighting: Weighting = None,
-    query: Query = None,
-    counts: Counts = None,
-    seed: Seed = None,
     top: Annotated[int | None, typer.Option(metavar="N", help="Rank this many senses of each word in JSON.")] = None,
     output_format: Annotated[
         str, typer.Option("--format", metavar="NAME", help=f"One of: {', '.join(SENSE_FORMATS)}.")
     ] = "text",
+    options: SenseOptions,
 ) -> None:
     """Choose the WordNet sense of each word of a text.
 
@@ -62,17 +71,7 @@ def senses(
     if text is not None and not text.strip():
         raise InputError("the text is empty; give some text")
     find_name("format", output_format, SENSE_FORMATS)
-    options = SenseOptions(
-        method=method,
-        window=window,
-        backoff=backoff,
-        weighting=weighting,
-        query=query,
-        counts=counts,
-        seed=seed,
-        top=top,
-    )
-    settle(options)
+    options = _checked(options | {"top": top})
 
     from entails.readers import read_text, require_english
     from entails.readers.sense_corpora import read_sense_input
@@ -92,6 +91,7 @@ def senses(
             display.report("senses", results, output_format)
 
 
+@_with_sense_options
 def evaluate(
     files: Annotated[list[str], positional("FILE")],
     *,
@@ -102,23 +102,14 @@ def evaluate(
     answers: Annotated[
         str | None, typer.Option(metavar="FILE", help="Score these keys, from any system, and run no method.")
     ] = None,
-    method: Method = None,
-    window: Window = None,
-    backoff: Backoff = None,
-    weighting: Weighting = None,
-    query: Query = None,
-    counts: Counts = None,
-    seed: Seed = None,
     output_format: Format = "text",
+    options: SenseOptions,
 ) -> None:
     """Score word sense disambiguation, by part of speech.
 
     Each FILE is Raganato XML, Senseval lexical-sample XML or SemCor, which holds its own keys.
     """
     read_input_once(*files, gold, answers)
-    options = SenseOptions(
-        method=method, window=window, backoff=backoff, weighting=weighting, query=query, counts=counts, seed=seed
-    )
 
     from entails.evaluation.senses import evaluate_senses
     from entails.reports.sense_scores import sense_score_lines

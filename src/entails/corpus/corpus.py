@@ -1,7 +1,6 @@
 """A set of documents to check claims against."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -15,11 +14,11 @@ from entails.index.passages import to_passages
 from entails.index.sentences import SentenceIndex
 from entails.index.stored import StoredIndex
 from entails.judges import Options
-from entails.readers import Claim, Unreadable, read_sources, to_claims, to_documents
-from entails.readers.documents import warn_unreadable
+from entails.readers import Claim, read_sources, to_claims, to_documents
+from entails.readers.documents import OnUnreadable, warn_unreadable
 from entails.readers.sources import listed
 from entails.readers.values import Sources
-from entails.saving import is_index
+from entails.saving import StrPath, is_index
 
 Claims = Iterable[str | Mapping[str, Any] | Claim]
 
@@ -31,9 +30,7 @@ class Corpus:
         self.index = index
 
     @classmethod
-    def from_paths(
-        cls, paths: Iterable[str | os.PathLike[str]], *, on_unreadable: Callable[[Unreadable], None] | None = None
-    ) -> Self:
+    def from_paths(cls, paths: Iterable[StrPath], *, on_unreadable: OnUnreadable | None = None) -> Self:
         """Read files, folders and indexes. An index that is not the only source is loaded into memory.
 
         A file in a folder that cannot be read goes to `on_unreadable`, or is warned of.
@@ -48,7 +45,7 @@ class Corpus:
         return cls(SentenceIndex.from_passages(chain(loaded, read)))
 
     @classmethod
-    def open(cls, index: str | os.PathLike[str]) -> Self:
+    def open(cls, index: StrPath) -> Self:
         """Open a stored index as it is now. Open it again to see later updates."""
         return cls(StoredIndex(Path(index)))
 

@@ -14,9 +14,10 @@ from entails.index.stored import Snapshot
 from entails.index.writing import Draft, cannot_write, drafting
 from entails.readers import Unreadable, read_file, source_files
 from entails.readers.documents import OnUnreadable, warn_unreadable
-from entails.readers.files import STDIN, StrPath, name_of
+from entails.readers.files import STDIN, name_of
 from entails.readers.sources import claim_ids, listed
 from entails.resources import progress
+from entails.saving import StrPath
 
 MOST_STALE = 0.25
 """Once the deleted sentences are this share of the others, the index is written afresh from its stored text."""

@@ -10,9 +10,9 @@ from typing import Any
 
 from entails.counts.causes_schema import SIDES, Side, connect, sqlite_errors
 from entails.errors import InputError
-from entails.readers.files import StrPath
+from entails.saving import StrPath
 from entails.text.spellings import spellings
-from entails.text.words import stems
+from entails.text.words import encodable, stems
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +94,7 @@ class CauseDatabase:
 
 
 def _stem(word: str) -> str:
-    found = stems(word.encode(errors="replace").decode())
+    found = stems(encodable(word))
     if len(found) != 1:
         cause = "is more than one word" if found else "is a stop word or not a word, so it is not counted"
         raise InputError(f"{word!r} {cause}; give one word, such as 'rain'")

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from entails.counts.causes_schema import TABLES, connect, sqlite_errors
-from entails.readers.files import StrPath
 from entails.resources import progress
-from entails.saving import replacing
+from entails.saving import StrPath, replacing
 from entails.text.because import causal_pairs
 from entails.text.words import stems
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from entails.counts.causes import CauseDatabase
 from entails.counts.causes_schema import VERSION
-from entails.readers.files import StrPath
 from entails.resources.cache import cached
 from entails.resources.corpora import PLAIN_CORPORA, plain_texts
+from entails.saving import StrPath
 
 _FILE = "causes.sqlite"
 

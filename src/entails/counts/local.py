@@ -14,6 +14,7 @@ from entails.errors import ResourceError, find_name
 from entails.resources import progress
 from entails.resources.cache import cached
 from entails.resources.corpora import PLAIN_CORPORA, plain_texts
+from entails.text.words import encodable
 
 PASSAGE_WORDS = 50
 INDEX_VERSION = 1  # raise it when the index changes, so that older ones are not picked up
@@ -47,7 +48,7 @@ class LocalCounts:
         return Query.boolean_query([(Occur.Should, self._phrase(phrase)) for phrase in phrases])
 
     def _phrase_query(self, phrase: str) -> Query:
-        terms = _analyzer().analyze(phrase.encode(errors="replace").decode())
+        terms = _analyzer().analyze(encodable(phrase))
         if len(terms) > 1:
             return Query.phrase_query(self._schema, _FIELD, list(terms))
         return Query.term_query(self._schema, _FIELD, terms[0], "basic") if terms else Query.empty_query()

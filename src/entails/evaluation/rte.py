@@ -8,10 +8,11 @@ from pathlib import Path
 
 from entails.errors import InputError, find_name
 from entails.evaluation.labels import pair_label, with_standard_labels
-from entails.readers.files import StrPath, name_of
+from entails.readers.files import name_of
 from entails.readers.pairs import read_pairs
 from entails.readers.records import Pair
 from entails.resources.packages import package_folder
+from entails.saving import StrPath
 
 CHALLENGES = (1, 2, 3)
 SPLITS = ("dev", "test")

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from entails.saving import StrPath
+
 
 class IndexedFile(NamedTuple):
     name: str
@@ -52,7 +54,7 @@ class Catalogue:
         return file.location
 
 
-def absolute(path: str | os.PathLike[str]) -> str:
+def absolute(path: StrPath) -> str:
     """Links are kept where they can be, since a file leaves a folder when the link to it does."""
     return str(Path(path).resolve() if ".." in Path(path).parts else Path(path).absolute())
 

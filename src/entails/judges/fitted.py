@@ -11,8 +11,8 @@ from entails.errors import InputError, find_name
 from entails.judges.judgement import Options
 from entails.judges.table import JUDGES
 from entails.readers.fields import located
-from entails.readers.files import StrPath, open_input
-from entails.saving import replacing
+from entails.readers.files import open_input
+from entails.saving import StrPath, replacing
 
 FORMAT = "entails-judge"
 VERSION = 1

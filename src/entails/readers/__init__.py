@@ -4,22 +4,18 @@ from entails.readers.answers import answer_document
 from entails.readers.cases import parse_case, read_cases
 from entails.readers.claims import read_claims
 from entails.readers.documents import read_file, read_text
-from entails.readers.fields import Column
 from entails.readers.language import foreign_language, require_english
 from entails.readers.pairs import read_pairs
 from entails.readers.records import BadCase, Case, Claim, Pair, Span, Unreadable
 from entails.readers.safe_xml import element_text, parse_xml
 from entails.readers.sources import read_sources, source_files
-from entails.readers.tables import Row, read_table
 from entails.readers.values import to_claims, to_documents
 
 __all__ = [
     "BadCase",
     "Case",
     "Claim",
-    "Column",
     "Pair",
-    "Row",
     "Span",
     "Unreadable",
     "answer_document",
@@ -32,7 +28,6 @@ __all__ = [
     "read_file",
     "read_pairs",
     "read_sources",
-    "read_table",
     "read_text",
     "require_english",
     "source_files",

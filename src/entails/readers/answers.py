@@ -5,9 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from entails.readers.fields import as_text
-from entails.readers.inline import Range
 from entails.readers.markdown import lay_out, line_ranges, parse_blocks
-from entails.text.document import Document
+from entails.text.document import Document, Range
 
 _NUMBERS = r"\d{1,3}(?:\s?[,;–-]\s?\d{1,3}){0,30}"
 _KIND = r"(?:doc(?:ument)?|source|src|ref(?:erence)?|cit(?:e|ation)|context|passage|chunk|web)s?"

@@ -10,12 +10,13 @@ from typing import Any
 
 from entails.errors import InputError
 from entails.readers.fields import Column, as_name, as_text, kind_of, listed, located, pick
-from entails.readers.files import StrPath, open_input, place
+from entails.readers.files import open_input, place
 from entails.readers.json_records import json_records
 from entails.readers.language import require_english
 from entails.readers.records import BadCase, Case
 from entails.readers.tables import Row, table_rows
 from entails.readers.values import to_claims, to_documents
+from entails.saving import StrPath
 
 _ID = Column("id", ("case", "case_id"), required=False)
 _SOURCES = Column(

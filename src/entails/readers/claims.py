@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from entails.errors import InputError
-from entails.readers.decoding import LINE_BREAK, decode
+from entails.readers.decoding import decode
 from entails.readers.fields import Column, located
-from entails.readers.files import InputFile, StrPath, open_input, place
+from entails.readers.files import InputFile, open_input, place
 from entails.readers.grids import NO_SEPARATOR, SEPARATORS, GridRow, delimited_rows, sheet_rows, top_rows, unfenced
 from entails.readers.json_records import json_records
 from entails.readers.records import Claim
 from entails.readers.tables import MissingHeaderError, Row, checked, delimited_table, json_row, workbook_table
 from entails.readers.values import CLAIM_DETAILS, CLAIM_NAMES, build_claim
+from entails.saving import StrPath
+from entails.text.layout import LINE_BREAK
 
 _CHOOSE = "name the column of claims with --column"
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+(?=\D)")

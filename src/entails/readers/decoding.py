@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import io
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +10,6 @@ from entails.readers.files import InputFile, place
 
 # What English text is saved in. With more candidates, a short Windows-1252 file is taken for another code page.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def decode(data: bytes, name: str) -> str:

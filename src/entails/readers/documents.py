@@ -8,7 +8,7 @@ from dataclasses import replace
 from entails.errors import InputError, UnreadableFileWarning
 from entails.readers.decoding import decode
 from entails.readers.docx import docx_document
-from entails.readers.files import STDIN, InputFile, StrPath, open_input, place
+from entails.readers.files import STDIN, InputFile, open_input, place
 from entails.readers.html import html_document
 from entails.readers.inline import between
 from entails.readers.json_documents import collection_documents
@@ -17,6 +17,7 @@ from entails.readers.markdown import markdown_document
 from entails.readers.pdf import pdf_document
 from entails.readers.records import Unreadable
 from entails.readers.spreadsheets import delimited_document, workbook_document
+from entails.saving import StrPath
 from entails.text.document import Document
 
 OnUnreadable = Callable[[Unreadable], None]
@@ -52,16 +53,11 @@ def read_open(file: InputFile, *, on_unreadable: OnUnreadable) -> list[Document]
 def read_text(path: StrPath) -> str:
     """Return a text file as decoded, or the text of a PDF, DOCX or HTML file. It may be empty."""
     with open_input(path) as file:
-        return read_open_text(file)
-
-
-def read_open_text(file: InputFile) -> str:
-    """As `read_text`, for a file that is open or in memory."""
-    if file.head and file.format() in ("pdf", "docx", "html"):
-        (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
-        text = _as_prose(document)
-    else:
-        text = decode(file.read(), file.name)
+        if file.head and file.format() in ("pdf", "docx", "html"):
+            (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
+            text = _as_prose(document)
+        else:
+            text = decode(file.read(), file.name)
     require_english(text, file.name)
     return text
 

@@ -13,8 +13,8 @@ from typing import BinaryIO, Literal
 
 from entails.errors import InputError
 from entails.readers import limits
+from entails.saving import StrPath
 
-StrPath = str | os.PathLike[str]
 Format = Literal["text", "markdown", "html", "xml", "json", "jsonl", "csv", "xlsx", "docx", "pdf"]
 
 STDIN = "-"

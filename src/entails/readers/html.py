@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from entails.errors import InputError
 from entails.readers import limits
 from entails.readers.builder import DocumentBuilder, Piece, fold
-from entails.readers.decoding import LINE_BREAK
 from entails.readers.readings import Cell, add_table
 from entails.readers.safe_xml import line_of, local_name
 from entails.text.document import BlockKind, Document
+from entails.text.layout import LINE_BREAK
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

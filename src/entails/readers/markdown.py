@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from entails.readers import limits
 from entails.readers.builder import fold
-from entails.readers.decoding import LINE_BREAK
 from entails.readers.files import place
-from entails.readers.inline import InlineScanner, Markup, Range, between, merge
+from entails.readers.inline import InlineScanner, Markup, between, merge
 from entails.readers.readings import row_reading
-from entails.text.document import Block, BlockKind, Document
+from entails.text.document import Block, BlockKind, Document, Range
+from entails.text.layout import LINE_BREAK
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -7,10 +7,10 @@ from itertools import pairwise
 from statistics import median_low
 
 from entails.errors import InputError
-from entails.readers.inline import Range, merge
+from entails.readers.inline import merge
 from entails.readers.pdf_pages import Line, Page, read_pages
 from entails.readers.pdf_streams import check_streams
-from entails.text.document import Document
+from entails.text.document import Document, Range
 
 _EDGE_LINES = 3
 _PARAGRAPH_GAP = 1.3

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 from entails.errors import InputError
 from entails.readers.decoding import decode
 from entails.readers.documents import OnUnreadable, read_file
-from entails.readers.files import STDIN, StrPath, open_input, place
+from entails.readers.files import STDIN, open_input, place
 from entails.readers.language import require_english
 from entails.readers.safe_xml import element_text, line_of, local_name, parse_xml
+from entails.saving import StrPath
 from entails.text.document import Document
-from entails.text.tagged import PENN_TAGS, UNIVERSAL_TAGS, TaggedText, Token
+from entails.text.tagged import KEY_TAGS, PENN_TAGS, UNIVERSAL_TAGS, TaggedText, Token
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -107,7 +108,7 @@ def _semcor(context: "Element", name: str) -> TaggedText:
         if not lemma or not senses[0] or element.get("pn") or element.get("wnsn") == "0":
             return Token(word, word, PENN_TAGS.get(element.get("pos", "")[:2]))
         keys[id] = tuple(f"{lemma}%{sense}" for sense in senses)
-        return Token(word, lemma, dict(zip("12345", "nvara", strict=True)).get(senses[0][0]), target=True, id=id)
+        return Token(word, lemma, KEY_TAGS.get(senses[0][0]), target=True, id=id)
 
     sentences = [
         [token(element, f"{title}.s{s:03}.t{t:03}") for t, element in enumerate(sentence.iter("{*}wf", "{*}punc"))]

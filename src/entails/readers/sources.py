@@ -6,9 +6,9 @@ from pathlib import Path
 
 from entails.errors import InputError
 from entails.readers.documents import OnUnreadable, read_file, warn_unreadable
-from entails.readers.files import STDIN, StrPath, cannot_open, name_of
+from entails.readers.files import STDIN, cannot_open, name_of
 from entails.readers.records import Unreadable
-from entails.saving import is_index
+from entails.saving import StrPath, is_index
 from entails.text.document import Document
 
 _SKIPPED_PREFIXES = (".", "~$")  # hidden files, and the lock files of Office

@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from entails.batching import chunks
 from entails.errors import InputError
 from entails.readers.decoding import stream_lines
 from entails.readers.documents import OnUnreadable, read_file
 from entails.readers.fields import located
-from entails.readers.files import StrPath, name_of, open_input, place
+from entails.readers.files import name_of, open_input, place
 from entails.readers.json_records import json_records
 from entails.readers.records import Unreadable
 from entails.readers.sources import source_files
 from entails.readers.values import to_document
+from entails.saving import StrPath
 from entails.text.sentences import split_sentences
+from entails.text.words import encodable
 
 PIECE_CHARACTERS = 2**18
 
@@ -65,17 +68,6 @@ def _parts(path: StrPath, on_unreadable: OnUnreadable) -> Iterator[str]:
 
 
 def _gathered(parts: Iterable[str]) -> Iterator[str]:
-    held: list[str] = []
-    size = 0
-    for part in parts:
-        held.append(part)
-        size += len(part)
-        if size >= PIECE_CHARACTERS:
-            yield _valid("".join(held))
-            held, size = [], 0
-    yield _valid("".join(held))
-
-
-def _valid(text: str) -> str:
     """A stray byte deep in a corpus becomes a question mark."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    held = chunks(parts, first=PIECE_CHARACTERS, largest=PIECE_CHARACTERS, weigh=len)
+    return (encodable("".join(piece)) for piece in held)

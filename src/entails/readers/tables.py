@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from entails.errors import InputError
 from entails.readers.decoding import decode
 from entails.readers.fields import Column, fold_name, kind_of, listed, located, pick
-from entails.readers.files import InputFile, StrPath, open_input, place
+from entails.readers.files import InputFile, place
 from entails.readers.grids import (
     NO_SEPARATOR,
     SEPARATORS,
@@ -33,12 +33,6 @@ class Row:
 
 class MissingHeaderError(InputError):
     """No row names the required columns."""
-
-
-def read_table(path: StrPath, columns: Sequence[Column]) -> Iterator[Row]:
-    """Yield the rows of a table, in which the header may follow a title. A malformed row raises InputError."""
-    with open_input(path) as file:
-        yield from checked(table_rows(file, columns))
 
 
 def checked(rows: Iterator[Row]) -> Iterator[Row]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from entails.errors import InputError
-from entails.readers.files import StrPath, name_of, open_input, place
+from entails.readers.files import name_of, open_input, place
 from entails.readers.safe_xml import element_text, line_of, local_name, parse_xml
+from entails.saving import StrPath
 from entails.text.document import Block, Document
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from entails.errors import InputError
 from entails.readers.fields import Column, as_name, located
-from entails.readers.files import InputFile, StrPath, open_input, place
+from entails.readers.files import InputFile, open_input, place
 from entails.readers.tables import checked, table_rows
+from entails.saving import StrPath
 
 _COLUMNS = tuple(
     Column(

@@ -1,6 +1,5 @@
 """A bar chart of one measure, by task and method, like the thesis's figures 4.3 to 4.20."""
 
-import os
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from entails.errors import InputError, ResourceError
 from entails.reports.printable import printable
-from entails.saving import replacing
+from entails.saving import StrPath, replacing
 
 if TYPE_CHECKING:
     from entails.evaluation.summary import Scores
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 KINDS = ("png", "svg", "pdf")
 
 
-def chart_kind(path: str | os.PathLike[str]) -> str:
+def chart_kind(path: StrPath) -> str:
     """Return the format that `path` asks for. Call it before the work, to learn that no chart can be drawn."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in KINDS:
@@ -26,7 +25,7 @@ def chart_kind(path: str | os.PathLike[str]) -> str:
     return kind
 
 
-def save_chart(path: str | os.PathLike[str], scores: Sequence[Sequence["Scores"]], measure: str) -> None:
+def save_chart(path: StrPath, scores: Sequence[Sequence["Scores"]], measure: str) -> None:
     """Draw a bar, with its 95% interval, for each method's scores on each task."""
     kind = chart_kind(path)
     from matplotlib import rc_context

@@ -9,11 +9,10 @@ from string import Template
 
 from entails.corpus.corpus import Corpus
 from entails.corpus.results import Novelty, Result
-from entails.readers.files import StrPath
 from entails.readers.records import BadCase, Case
 from entails.reports.html_entries import Entry, Source, case_entries, entries
 from entails.reports.jsonl import json_text
-from entails.saving import replacing
+from entails.saving import StrPath, replacing
 
 ASSETS = Path(__file__).with_name("assets")
 _TITLES = {"claims": "Claim check", "checklist": "Checklist", "cases": "Batch check", "novelty": "What is new"}

@@ -2,6 +2,8 @@
 
 from entails.corpus.results import Evidence, Novelty
 
+CHANGED = " (the file has changed since it was indexed)"
+
 
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun.

@@ -61,15 +61,5 @@ def _csv(scores: Sequence["Scores"], comparisons: Sequence["Comparison"]) -> Ite
             yield csv_line([task.method, task.task, task.count, name, *figures, task.signature])
     for pair in comparisons:
         for name in (*_COVERAGE, "p_value"):
-            yield csv_line(
-                [
-                    f"{pair.first} against {pair.second}",
-                    "all",
-                    scores[0].count,
-                    name,
-                    getattr(pair, name),
-                    None,
-                    None,
-                    None,
-                ]
-            )
+            methods = f"{pair.first} against {pair.second}"
+            yield csv_line([methods, "all", scores[0].count, name, getattr(pair, name), None, None, None])

@@ -11,10 +11,8 @@ from entails.judges import Judgement
 from entails.readers.records import BadCase
 from entails.reports.groups import by_case
 from entails.reports.jsonl import to_json
-from entails.reports.phrases import location
+from entails.reports.phrases import CHANGED, location
 from entails.reports.printable import printable
-
-CHANGED = " (the file has changed since it was indexed)"
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _GROUNDS = ("evidence_for", "evidence_against", "reasons")

@@ -12,8 +12,7 @@ from entails.judges import Judgement
 from entails.readers.records import BadCase
 from entails.reports.groups import by_case
 from entails.reports.lines import Line, badge, colour, mark, plain
-from entails.reports.phrases import counted, location
-from entails.reports.tables import CHANGED
+from entails.reports.phrases import CHANGED, counted, location
 from entails.reports.tally import Tally
 
 QUOTES_SHOWN = 3

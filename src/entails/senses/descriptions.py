@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from entails.resources import progress
 from entails.resources.arrays import Arrays, cached_arrays
 from entails.senses.choices import Choices
-from entails.text.words import STOP_WORDS, stems
+from entails.text.words import STOP_WORDS, encodable, stems
 from entails.wordnet.lexicon import ENTRY, WordNet
 from entails.wordnet.ragged import Ints, bounds_of
 
@@ -45,7 +45,7 @@ def load_descriptions(wordnet: WordNet) -> Descriptions:
 @lru_cache(1 << 17)
 def content_stems(lemma: str) -> tuple[str, ...]:
     """Return the stems of a lemma: none for a stop word or punctuation, and several for a multiword lemma."""
-    return tuple(stems(lemma.encode(errors="replace").decode()))
+    return tuple(stems(encodable(lemma)))
 
 
 def content_words(choices: Choices, window: int) -> tuple[Ints, Ints]:

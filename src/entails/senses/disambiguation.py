@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Unpack
 
+from entails.batching import chunks
 from entails.errors import InputError
 from entails.lazy import import_name
 from entails.readers.fields import as_text
@@ -19,7 +20,7 @@ from entails.wordnet.lexicon import WordNet, load_wordnet
 Text = str | Document | TaggedText
 
 FIRST_BATCH, LARGEST_BATCH = 8_000, 32_000
-"""In tokens. Batches double in size, so that the first results come soon and the later ones efficiently."""
+"""In tokens."""
 
 
 def disambiguate(text: Text, *, wordnet: WordNet | None = None, **options: Unpack[SenseOptions]) -> list[WordSense]:
@@ -36,7 +37,7 @@ def disambiguate_texts(
     settings = settle(options)
     scorer = METHODS[settings["method"]].scorer
     own = {option: value for option, value in settings.items() if option not in COMMON}
-    for batch in _batches(_tagged(texts)):
+    for batch in chunks(_tagged(texts), first=FIRST_BATCH, largest=LARGEST_BATCH, weigh=_size):
         choices = Choices(wordnet or load_wordnet(), batch)
         scores = import_name(f"entails.senses.{scorer}")(choices, **own)
         yield from select(choices, scores, backoff=settings["backoff"], seed=settings["seed"], top=settings["top"])
@@ -59,14 +60,5 @@ def _raw(text: Text) -> tuple[str | None, str]:
     return text.id, "".join(shown)
 
 
-def _batches(texts: Iterable[TaggedText]) -> Iterator[list[TaggedText]]:
-    batch: list[TaggedText] = []
-    size, limit = 0, FIRST_BATCH
-    for text in texts:
-        batch.append(text)
-        size += sum(map(len, text.sentences)) + 1
-        if size >= limit:
-            yield batch
-            batch, size, limit = [], 0, min(2 * limit, LARGEST_BATCH)
-    if batch:
-        yield batch
+def _size(text: TaggedText) -> int:
+    return sum(map(len, text.sentences)) + 1

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from entails.encoder.model import Model, load_model
 from entails.encoder.spec import JUDGE_MODEL, VECTOR_MODEL, Spec
 from entails.text.tagged import TaggedText, Token
+from entails.text.words import encodable
 
 Vectors = NDArray[np.float32]
 
@@ -84,4 +85,4 @@ def _written(tokens: Sequence[Token]) -> Passage:
         if token.target:
             spans.append((start, len(text)))
         is_joined = token.word in _CLINGS_RIGHT or (token.word == '"' and is_quoting)
-    return Passage(text.encode(errors="replace").decode(), spans)
+    return Passage(encodable(text), spans)

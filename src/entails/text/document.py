@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 BlockKind = Literal["paragraph", "heading", "item", "row", "code"]
+Range = tuple[int, int]
+"""A start and an end in a text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Document:
     """The file that it was read from."""
     blocks: tuple[Block, ...] | None = None
     """In order. None means plain text, whose layout is worked out from its lines."""
-    hidden: tuple[tuple[int, int], ...] = ()
+    hidden: tuple[Range, ...] = ()
     """Ordered spans that are not read: markup, citation marks, running headers, a hyphen with its line break."""
     lines: tuple[tuple[int, int], ...] | None = None
     """Ordered (offset, line of the file) marks, where the text's own lines are not the file's."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from entails.text.document import Block
+from entails.text.document import Block, Range
 
 BULLET = r"[-*+•·▪◦●■□➢►–—\uf0a7\uf0b7]"
 LABEL = r"(?:\d{1,2}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
@@ -14,6 +14,7 @@ MARKER = re.compile(
     rf"\d{{1,2}}(?:\.\d{{1,2}})+(?:\.|(?=\s+[A-Z“\"(][a-z ])|(?<=\.\d\.\d)))[ \t\xa0]+(?=\S)"
 )
 HASHES = re.compile(r"#{1,6}[ \t]+(?=\S)")
+LINE_BREAK = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"\S(?:[^\r\n\f\u2028\u2029]*\S)?")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*$")
@@ -22,8 +23,6 @@ UNFINISHED = re.compile(
 )
 WRAP_WIDTHS = range(30, 161)
 LONGEST_HEADING = 80
-
-Span = tuple[int, int]
 
 
 def plain_blocks(text: str) -> list[Block]:
@@ -51,9 +50,9 @@ def plain_blocks(text: str) -> list[Block]:
     return blocks
 
 
-def _runs(text: str) -> Iterator[list[Span]]:
+def _runs(text: str) -> Iterator[list[Range]]:
     """Yield the lines between blank lines. A blank line in the middle of a sentence, as at a page break, is none."""
-    run: list[Span] = []
+    run: list[Range] = []
     for line in LINE.finditer(text):
         if run and BLANK_LINE.search(text, run[-1][1], line.start()):
             before = text[run[-1][0] : run[-1][1]]
@@ -65,7 +64,7 @@ def _runs(text: str) -> Iterator[list[Span]]:
         yield run
 
 
-def _unwrap(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+def _unwrap(text: str, spans: Sequence[Range]) -> Iterator[Range]:
     lines = [text[start:end] for start, end in spans]
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
     # Lines of about one length may also be a list of statements, one a line. Prose shows itself by its sentences.

@@ -8,15 +8,14 @@ from itertools import pairwise
 
 import sentencex
 
-from entails.text.document import Block, BlockKind, Document
-from entails.text.layout import SENTENCE_END, Span, plain_blocks
+from entails.text.document import Block, BlockKind, Document, Range
+from entails.text.layout import LINE_BREAK, SENTENCE_END, plain_blocks
 
 LONG = 350  # characters from which a sentence is split into its enumerated clauses
 TOO_LONG = 900  # characters from which it is split wherever it can be
 SPLITTER_SPAN = 20_000  # the most that the sentence splitter is given at once
 
 MASK = "\0"
-LINE_BREAK = re.compile(r"\r\n?|\n")
 AS_SPACES = str.maketrans("\r\n\t\f\v\xa0\u2028\u2029\0", " " * 9)
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 CONTENT = re.compile(r"[^\s\0](?:.*[^\s\0])?", re.DOTALL)
@@ -76,7 +75,7 @@ def split_sentences(document: Document) -> list[Sentence]:
     return sentences
 
 
-def _mask(text: str, hidden: Iterable[Span], filler: str) -> str:
+def _mask(text: str, hidden: Iterable[Range], filler: str) -> str:
     """Return `text` with `filler` for each hidden character, so that offsets stay as they are."""
     parts, done = [], 0
     for start, end in hidden:
@@ -90,7 +89,7 @@ def _read(masked: str) -> str:
     return " ".join(INVISIBLE.sub("", masked.replace(MASK, "")).split())
 
 
-def _pieces(masked: str, block: Block) -> Iterator[tuple[Span, str]]:
+def _pieces(masked: str, block: Block) -> Iterator[tuple[Range, str]]:
     """Yield the block's spans that hold a word, each with the opening of the sentence that it is a clause of."""
     whole = [(block.start, block.end)]
     if block.reading:
@@ -107,7 +106,7 @@ def _pieces(masked: str, block: Block) -> Iterator[tuple[Span, str]]:
                 opening = _read(masked[clause[0] : clause[1]])[-TOO_LONG:]
 
 
-def _sentence_spans(masked: str, start: int, end: int) -> Iterator[Span]:
+def _sentence_spans(masked: str, start: int, end: int) -> Iterator[Range]:
     for first, last in _shorten(masked, start, end, SPLITTER_SPAN):
         stretch = masked[first:last].replace(MASK, " ")
         for boundary in sentencex.get_sentence_boundaries("en", stretch)[:-1]:
@@ -122,7 +121,7 @@ def _sentence_spans(masked: str, start: int, end: int) -> Iterator[Span]:
         start = last
 
 
-def _shorten(masked: str, start: int, end: int, longest: int) -> Iterator[Span]:
+def _shorten(masked: str, start: int, end: int, longest: int) -> Iterator[Range]:
     """Cut a span that is over `longest` into spans of at most half that, each at the best break it has."""
     if end - start > longest:
         size = longest // 2

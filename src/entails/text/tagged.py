@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 UNIVERSAL_TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 PENN_TAGS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 """By the first two letters of the tag."""
+KEY_TAGS = dict(zip("12345", "nvara", strict=True))
+"""By the digit after the % of a WordNet sense key."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,11 @@ PAST_TENSES = word_set("""
 """The common ones that do not end in -ed."""
 
 
+def encodable(text: str) -> str:
+    """Return `text` with a question mark for each lone surrogate, which the tokenizers refuse."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 @cache
 def analyzer() -> tantivy.TextAnalyzer:
     """Return the analyzer that the index and the queries share."""

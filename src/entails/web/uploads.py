@@ -1,7 +1,6 @@
 """Files and pasted text from the page, as documents. They are read in memory and never stored."""
 
 import io
-import threading
 from collections.abc import Iterable
 
 from pydantic import Base64Bytes
@@ -10,8 +9,6 @@ from entails.readers.documents import OnUnreadable, read_open
 from entails.readers.files import InputFile
 from entails.text.document import Document
 from entails.web.schemas import Shape, Term
-
-_reading = threading.Lock()  # PDFium must not be called from two threads
 
 
 class Upload(Shape):
@@ -22,5 +19,4 @@ class Upload(Shape):
 
 def read_uploads(uploads: Iterable[Upload], on_unreadable: OnUnreadable) -> tuple[Document, ...]:
     files = (InputFile(upload.name, upload.content, io.BytesIO(), len(upload.content)) for upload in uploads)
-    with _reading:
-        return tuple(document for file in files for document in read_open(file, on_unreadable=on_unreadable))
+    return tuple(document for file in files for document in read_open(file, on_unreadable=on_unreadable))

@@ -12,6 +12,7 @@ from typing import Any
 from entails.errors import UnknownNameError, find_name
 from entails.resources.arrays import Arrays, cached_arrays
 from entails.resources.packages import package_folder
+from entails.text.tagged import KEY_TAGS
 from entails.wordnet.database import FILES, RELATIONS
 from entails.wordnet.morphology import Exceptions, possible_bases, respellings, spelling
 
@@ -20,7 +21,6 @@ SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 SENSE_KEY = re.compile(r"(.+)%([1-5]):.*")
 
 _REMEMBERED = 1 << 17
-_KEY_POS = dict(zip("12345", "nvara", strict=True))
 _RELATION_CODES = {name: code for code, name in enumerate(RELATIONS.values())}
 _EXAMPLES_START = re.compile(r'[;:,]\s*(?:e\.g\.,? )?"|\s"(?=[^"]*"\s*(?:;\s*"|$))(?<=[).]\s")')
 _EXAMPLE = re.compile(r'"([^"]+)"')
@@ -117,7 +117,7 @@ class WordNet:
             return senses[number - 1] if 0 < number <= len(senses) else None
         if match := SENSE_KEY.fullmatch(name):
             key = re.sub(r"\((?:a|p|ip)\)", "", name).encode(errors="replace")
-            senses = self.entry(match[1], _KEY_POS[match[2]])
+            senses = self.entry(match[1], KEY_TAGS[match[2]])
             return next((sense for sense in senses if self.arrays["sense_keys"][sense] == key), None)
         return None
 
