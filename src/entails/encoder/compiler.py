@@ -8,7 +8,7 @@ from tokenizers import Encoding, Tokenizer
 
 from entails.encoder.checkpoint import Checkpoint, Floats
 from entails.encoder.graph import Graph
-from entails.encoder.products import Channels, ExactProduct, Int8Product, Product
+from entails.encoder.products import Channels, ExactProducts, Int8Products, Products
 from entails.encoder.runtime import Vocabulary, open_session, run
 from entails.encoder.spec import Spec
 from entails.encoder.transformer import Transformer
@@ -46,16 +46,16 @@ def save_model(spec: Spec, vocabulary: Vocabulary, folder: Path, *, unsigned: bo
         quantized = spec.precision == "int8" and _save_int8(spec, checkpoint, vocabulary, folder, unsigned=unsigned)
         advance(1)
         if not quantized:
-            _save_graph(spec, checkpoint, ExactProduct(), folder)
+            _save_graph(spec, checkpoint, ExactProducts(), folder)
         advance(1)
     about = {"window": checkpoint.window, "labels": checkpoint.labels, "precision": "int8" if quantized else "fp32"}
     (folder / "model.json").write_text(json.dumps(about), encoding="utf-8")
 
 
-def _save_graph(spec: Spec, checkpoint: Checkpoint, product: Product, folder: Path) -> tuple[Graph, str]:
+def _save_graph(spec: Spec, checkpoint: Checkpoint, products: Products, folder: Path) -> tuple[Graph, str]:
     with (folder / "weights.bin").open("wb") as weights:
         graph = Graph(weights)
-        output = Transformer(graph, checkpoint, product).build(spec)
+        output = Transformer(graph, checkpoint, products).build(spec)
     graph.save(folder / "model.onnx", {"output": output})
     return graph, output
 
@@ -66,7 +66,7 @@ def _save_int8(spec: Spec, checkpoint: Checkpoint, vocabulary: Vocabulary, folde
     pairs.append((" ".join(text for text, _ in pairs[::2]), pairs[0][1]))  # a long text has ranges of its own
     samples = [sample for sample in vocabulary.tokenizer.encode_batch(pairs) if len(sample) <= checkpoint.window]
     exact, channels = _measure(spec, checkpoint, vocabulary, samples, folder)
-    _save_graph(spec, checkpoint, Int8Product(channels, unsigned), folder)
+    _save_graph(spec, checkpoint, Int8Products(channels, unsigned), folder)
     outputs = run(open_session(folder / "model.onnx"), vocabulary, samples)
     error = np.concatenate([output.ravel() for output in outputs]) - exact
     return bool(np.linalg.norm(error) <= MOST_DRIFT * np.linalg.norm(exact))
@@ -76,12 +76,14 @@ def _measure(
     spec: Spec, checkpoint: Checkpoint, vocabulary: Vocabulary, samples: list[Encoding], folder: Path
 ) -> tuple[Floats, dict[str, Channels]]:
     """Run the exact model on the samples. Return its outputs, and what each dense layer was given."""
-    product = ExactProduct()
-    graph, output = _save_graph(spec, checkpoint, product, folder)
-    graph.save(folder / "model.onnx", {"output": output, **product.inputs})
+    products = ExactProducts()
+    graph, output = _save_graph(spec, checkpoint, products, folder)
+    graph.save(folder / "model.onnx", {"output": output, **products.inputs})
     session = open_session(folder / "model.onnx")
     outputs, *inputs = zip(*(session.run(None, vocabulary.inputs([sample])) for sample in samples), strict=True)
-    channels = {name: Channels.measure(np.concatenate(rows)) for name, rows in zip(product.inputs, inputs, strict=True)}
+    channels = {
+        name: Channels.measure(np.concatenate(rows)) for name, rows in zip(products.inputs, inputs, strict=True)
+    }
     return np.concatenate([output.ravel() for output in outputs]), channels
 
 

@@ -15,7 +15,6 @@ from tokenizers import Encoding, Tokenizer
 from entails.resources.cores import allowed_cores
 
 TOKENS_PER_CALL = 384  # enough rows to reuse each weight, few enough to stay in the processor's cache
-PADDED_TO = 8  # sequences can share a call if their lengths round up to the same multiple of this
 
 
 def open_session(path: Path) -> Any:
@@ -61,8 +60,11 @@ class Vocabulary:
 
 
 def padded(length: int) -> int:
-    """Return the length at which a sequence attends. It is its own, not its batch's, so that it rounds alike in any."""
-    return -(-length // PADDED_TO) * PADDED_TO
+    """Return the length at which a sequence attends. It is its own, not its batch's, so that it rounds alike in any.
+
+    The next of 7, 15, 23 and so on, whose 2L + 1 distances just fit in whole vectors of 16.
+    """
+    return length | 7
 
 
 def run(

@@ -9,15 +9,15 @@ import numpy as np
 from entails.encoder.attention import Attention
 from entails.encoder.checkpoint import Checkpoint
 from entails.encoder.graph import Graph
-from entails.encoder.products import Product
+from entails.encoder.products import Products
 from entails.encoder.spec import Spec
 
 
 class Transformer:
     """Adds a checkpoint's computation to a graph."""
 
-    def __init__(self, graph: Graph, checkpoint: Checkpoint, product: Product) -> None:
-        self.graph, self.checkpoint, self.product = graph, checkpoint, product
+    def __init__(self, graph: Graph, checkpoint: Checkpoint, products: Products) -> None:
+        self.graph, self.checkpoint, self.products = graph, checkpoint, products
         self.epsilon: float = checkpoint.config.get("layer_norm_eps", 1e-12)
         self.words = graph.input("words", np.float32, "tokens", checkpoint.config["hidden_size"])
         self.segments = graph.input("segments", np.int64, "tokens")
@@ -27,16 +27,17 @@ class Transformer:
     def build(self, spec: Spec) -> str:
         """Return the logits of each sequence, or the vector of each token."""
         layers = spec.layers or self.checkpoint.config["num_hidden_layers"]
-        rows = self._embed()
+        graph, linear, rows = self.graph, self.checkpoint.linear, self._embed()
         for n in range(layers):
             name = f"encoder.layer.{n}"
             leading = spec.output == "logits" and n == layers - 1  # a classifier reads only the first token
             context = self._attend(f"{name}.attention.self", rows, leading=leading)
-            rows = self.graph("Gather", rows, self.attention.leading) if leading else rows
-            rows = self._add_and_norm(f"{name}.attention.output", context, rows)
-            # The samples have too few first tokens to fix their range.
-            inner = self.graph("Gelu", self._dense(f"{name}.intermediate.dense", rows, steady=not leading))
-            rows = self._add_and_norm(f"{name}.output", inner, rows)
+            rows = graph("Gather", rows, self.attention.leading) if leading else rows
+            attended = self.products.dense(graph, name, context, linear(f"{name}.attention.output.dense"))
+            rows = self._norm(f"{name}.attention.output", graph("Add", attended, rows))
+            up, down = linear(f"{name}.intermediate.dense"), linear(f"{name}.output.dense")
+            fed = self.products.feed_forward(graph, f"{name}.intermediate", rows, up, down)
+            rows = self._norm(f"{name}.output", graph("Add", fed, rows))
         return self._classify(rows) if spec.output == "logits" else rows
 
     def _embed(self) -> str:
@@ -55,18 +56,12 @@ class Transformer:
         )
         query = (query[0] * self.attention.scale, query[1] * self.attention.scale)
         weight, bias = (np.concatenate(parts, axis=-1) for parts in zip(query, key, value, strict=True))
-        projected = self.product(self.graph, name, rows, (weight, bias), steady=True)
+        projected = self.products.dense(self.graph, name, rows, (weight, bias))
         return self.attention(projected, query, key, leading=leading)
-
-    def _dense(self, name: str, rows: str, *, steady: bool) -> str:
-        return self.product(self.graph, name, rows, self.checkpoint.linear(name), steady=steady)
 
     def _norm(self, name: str, rows: str) -> str:
         scale, shift = (self.checkpoint[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return self.graph("LayerNormalization", rows, scale, shift, epsilon=self.epsilon)
-
-    def _add_and_norm(self, name: str, rows: str, residual: str) -> str:
-        return self._norm(name, self.graph("Add", self._dense(f"{name}.dense", rows, steady=False), residual))
 
     def _classify(self, rows: str) -> str:
         graph, architecture = self.graph, self.checkpoint.architecture
