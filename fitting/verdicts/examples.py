@@ -9,7 +9,7 @@ from claims import WITHOUT_EVIDENCE, Item
 
 from entails.corpus.context import Reading, gloss, premise, read
 from entails.corpus.ranking import Ranker, Ranking
-from entails.corpus.retrieval import find_candidates
+from entails.corpus.retrieval import by_words, with_meaning
 from entails.corpus.selection import choose_together
 from entails.text.comparison import compare
 from entails.text.words import stems
@@ -41,7 +41,8 @@ class Example:
 def make_examples(items: Sequence[Item]) -> dict[str, list[Example]]:
     """Return the examples for the ranker and for the judge."""
     queries = [item.query for item in items]
-    pools = [sorted({*found, *item.gold}) for found, item in zip(find_candidates(queries), items, strict=True)]
+    candidates = with_meaning(queries, list(map(by_words, queries)))
+    pools = [sorted({*found, *item.gold}) for found, item in zip(candidates, items, strict=True)]
     rankings = Ranker(None).rank(queries, pools)
     rng = Random(0)
     made: dict[str, list[Example]] = {"ranker": [], "judge": []}

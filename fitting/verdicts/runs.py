@@ -9,7 +9,8 @@ from adapters import RECIPES, fit_adapter
 from claims import FOLDS, PUBLIC, Item
 from on_gpu import load_fastest
 
-from entails.corpus.assessment import Assessment, assess
+from entails.corpus.assessment import Assessment
+from entails.corpus.hearing import assess
 from entails.corpus.methods import Query
 from entails.corpus.ranking import Ranker
 from entails.index.sentences import SentenceIndex

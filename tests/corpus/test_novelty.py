@@ -1,6 +1,6 @@
 from entails.corpus.methods import Query
 from entails.corpus.novelty import digest, in_order, novel
-from entails.corpus.retrieval import find_candidates
+from entails.corpus.retrieval import with_meaning
 from entails.encoder.model import Model
 from entails.index.sentences import SentenceIndex
 from entails.readers import to_documents
@@ -26,7 +26,7 @@ def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):
     monkeypatch.setattr(Model, "sentence_vectors", lambda self, texts: embedded.extend(texts) or embed(self, texts))
     buoys = " ".join(f"Buoy {n} is red." for n in range(21))
     index = SentenceIndex.from_documents(to_documents([buoys, "Gulls nest on the pier.", "The tide is high."]))
-    found = [find_candidates([Query("Seabirds breed.", index.before(name))])[0] for name in "121"]
+    found = [with_meaning([Query("Seabirds breed.", index.before(name))], [[]])[0] for name in "121"]
     assert [21 in numbers for numbers in found] == [False, True, False]
     assert embedded.count("Buoy 0 is red.") == embedded.count("Gulls nest on the pier.") == 1
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from entails.corpus.assessment import Assessment, assess
+from entails.corpus.assessment import Assessment
 from entails.corpus.decision import load_decision
 from entails.corpus.findings import explain, to_result
+from entails.corpus.hearing import assess
 from entails.corpus.methods import Query
 from entails.corpus.ranking import Ranker
 from entails.corpus.results import Result

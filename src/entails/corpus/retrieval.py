@@ -1,4 +1,4 @@
-"""Find the sentences that may bear on a claim, by their words and by their meaning."""
+"""Find the sentences that may bear on a claim: by their words and, where that is not enough, by their meaning."""
 
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
@@ -7,66 +7,92 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entails.corpus.methods import Query
+from entails.corpus.ranking import AT_A_LOSS, Ranker, Ranking
 from entails.encoder.model import load_model
 from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.index.sentences import SentenceIndex
 
-BY_WORDS = 16
-POOL = 20  # search by meaning fills the rest
-BY_WORDS_ALONE = 24
+BY_WORDS = 12
+BY_MEANING = 6
+SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
-MOST_VECTORS = 1000
-"""The most sentences that are searched by meaning. Embedding more would take longer than the check itself."""
+FOUND = 1.0  # the ranker's log-odds from which words have found the evidence
+MOST_VECTORS = 3000
+"""The most sentences that are searched by meaning. Embedding this many takes about two seconds."""
 
 _vectors: WeakKeyDictionary[SentenceIndex, NDArray[np.float32]] = WeakKeyDictionary()
 
 
-def find_candidates(queries: Sequence[Query]) -> list[list[int]]:
-    """Return the numbers of each query's candidate sentences. In a very small corpus, that is all of them."""
-    found = [_by_words(query) for query in queries]
-    searched = [
-        n
-        for n, query in enumerate(queries)
-        if query.candidates is None and POOL < len(query.index.passages) <= MOST_VECTORS
-    ]
-    for n, nearest in zip(searched, _by_meaning([queries[n] for n in searched]), strict=True):
-        found[n] += [number for number in nearest if number not in found[n]][: POOL - len(found[n])]
-    return [_with_best_document(query, numbers) for query, numbers in zip(queries, found, strict=True)]
+def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
+    """Return each query's candidate sentences, best first. In a very small corpus, that is all of them."""
+    found = list(map(by_words, queries))
+    rankings = ranker.rank(queries, found)
+    unsure = [n for n, ranking in enumerate(rankings) if not ranking or ranking[0][1] < FOUND]
+    asked = [queries[n] for n in unsure]
+    for n, ranking in zip(unsure, ranker.rank(asked, with_meaning(asked, [found[n] for n in unsure])), strict=True):
+        rankings[n] = ranking
+    return _with_nearest_first(queries, rankings)
 
 
-def _with_best_document(query: Query, numbers: list[int]) -> list[int]:
-    """Add the rest of the best match's document if it is short, so that it is read as it would be on its own."""
-    if query.candidates is not None or not numbers:
-        return numbers
-    whole = query.index.documents[query.index.passages[numbers[0]].document]
-    return list(dict.fromkeys([*numbers, *whole])) if len(whole) <= POOL else numbers
-
-
-def _by_words(query: Query) -> list[int]:
+def by_words(query: Query) -> list[int]:
+    """Return BM25's best sentences, and the rest of the best one's document if that is short and stands out."""
+    index = query.index
     if query.candidates is not None:
         return list(query.candidates)
-    if (size := len(query.index.passages)) <= POOL:
-        return list(range(size))
-    limit = BY_WORDS if size <= MOST_VECTORS else BY_WORDS_ALONE
-    return [number for number, _ in query.index.search(query.claim, limit, surroundings=SURROUNDINGS)]
+    if len(index.passages) <= SHORT:
+        return list(range(len(index.passages)))
+    hits = [number for number, _ in index.search(query.claim, BY_WORDS, surroundings=SURROUNDINGS)]
+    whole = index.documents[index.passages[hits[0]].document] if hits else ()
+    stands_out = sum(number in whole for number in hits) > 1 or len(hits) < BY_WORDS
+    return list(dict.fromkeys([*hits, *whole])) if stands_out and len(whole) <= SHORT else hits
+
+
+def with_meaning(queries: Sequence[Query], found: Sequence[list[int]]) -> list[list[int]]:
+    """Add to each query's sentences the others that are nearest by vector, where its corpus is small enough."""
+    searched = [
+        n for n, q in enumerate(queries) if q.candidates is None and SHORT < len(q.index.passages) <= MOST_VECTORS
+    ]
+    more = list(found)
+    for n, nearest in zip(searched, _by_meaning([queries[n] for n in searched]), strict=True):
+        others = [number for number in nearest if number not in found[n]]
+        more[n] = found[n] + others[: BY_MEANING + max(0, BY_WORDS - len(found[n]))]
+    return more
+
+
+def _with_nearest_first(queries: Sequence[Query], rankings: list[Ranking]) -> list[Ranking]:
+    """Where the ranker finds nothing, put first the candidate nearest in meaning: it leans on shared words."""
+    texts = {
+        n: [query.claim, *(query.index.passages[number].sentence.text for number, _ in ranking)]
+        for n, (query, ranking) in enumerate(zip(queries, rankings, strict=True))
+        if len(ranking) > 2 and ranking[0][1] <= AT_A_LOSS
+    }
+    for n, (claim, *sentences) in zip(texts, _embed(list(texts.values())), strict=True):
+        rankings[n].insert(0, rankings[n].pop(int((np.array(sentences) @ claim).argmax())))
+    return rankings
 
 
 def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:
     if not queries:
         return []
-    model = load_model(Spec(VECTOR_MODEL, "tokens"))
     # The views of an index share its vectors, which are added as far as a view reaches.
     wanted: dict[SentenceIndex, int] = {}
     for query in queries:
         wanted[query.index.whole] = max(wanted.get(query.index.whole, 0), len(query.index.passages))
     known = {index: _vectors.get(index) for index in wanted}
     fresh = [index.passages[0 if (old := known[index]) is None else len(old) : size] for index, size in wanted.items()]
-    texts = [query.claim for query in queries] + [passage.sentence.text for group in fresh for passage in group]
-    claims, *added = np.split(model.sentence_vectors(texts), np.cumsum([len(queries), *map(len, fresh)])[:-1])
+    claims, *added = _embed([[q.claim for q in queries], *([p.sentence.text for p in group] for group in fresh)])
     vectors = {
         index: more if old is None else np.concatenate([old, more])
         for (index, old), more in zip(known.items(), added, strict=True)
     }
     _vectors.update(vectors)
     closeness = (vectors[q.index.whole][: len(q.index.passages)] @ c for q, c in zip(queries, claims, strict=True))
-    return [np.argsort(-scores, kind="stable")[:POOL].tolist() for scores in closeness]
+    return [np.argsort(-scores, kind="stable")[: BY_WORDS + SHORT + BY_MEANING].tolist() for scores in closeness]
+
+
+def _embed(groups: list[list[str]]) -> list[NDArray[np.float32]]:
+    """Return the vectors of each group of texts. The model is loaded only if there are any."""
+    if not groups:
+        return []
+    vectors = load_model(Spec(VECTOR_MODEL, "tokens")).sentence_vectors([text for group in groups for text in group])
+    return np.split(vectors, np.cumsum(list(map(len, groups)))[:-1])

@@ -8,12 +8,14 @@ from entails.text.words import stems
 
 MOST_CHARACTERS = 1300
 MOST_ADDED = 3
+FROM_ANYWHERE = 2  # leaders that are taken whatever their document
 
 
 def choose_together(index: SentenceIndex, ranked: Sequence[int], leaders: int, claim: set[str]) -> list[Reading]:
     """Take the first `leaders` of the ranked sentences, then those that supply most of the claim's missing words.
 
-    A sentence from a further document must share two words with the claim, so that strays stay out.
+    Strays stay out: from a further document, a later leader must supply a missing word, and any other sentence must
+    also share two words with the claim.
     """
     chosen: list[Reading] = []
     texts: dict[int, str] = {}
@@ -25,12 +27,16 @@ def choose_together(index: SentenceIndex, ranked: Sequence[int], leaders: int, c
             chosen.append(reading)
             texts.update(more)
 
-    for number in ranked[:leaders]:
-        take(number)
-    shared = {number: claim.intersection(stems(index.passages[number].sentence.text)) for number in ranked[leaders:]}
+    def gaps() -> tuple[set[str], set[str]]:
+        return claim.difference(*map(stems, texts.values())), {index.passages[number].document for number in texts}
+
+    shared = {number: claim.intersection(stems(index.passages[number].sentence.text)) for number in ranked}
+    for place, number in enumerate(ranked[:leaders]):
+        words, (missing, documents) = shared.pop(number), gaps()
+        if place < FROM_ANYWHERE or words & missing or index.passages[number].document in documents:
+            take(number)
     for _ in range(MOST_ADDED):
-        missing = claim.difference(*map(stems, texts.values()))
-        documents = {index.passages[number].document for number in texts}
+        missing, documents = gaps()
         useful = [
             number
             for number, words in shared.items()

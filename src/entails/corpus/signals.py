@@ -19,15 +19,19 @@ def log_odds(probability: float) -> float:
     return max(-SUREST, min(SUREST, math.log((probability + 1e-9) / (1 - probability + 1e-9))))
 
 
+def differs_in_amount(trial: Trial) -> bool:
+    """Dates are left to the judge: another date may be another occasion."""
+    conflicts = trial.comparison.conflicting
+    return bool(conflicts) and all(claimed.unit != "date" for claimed, _ in conflicts)
+
+
 def clashes(trial: Trial) -> bool:
     """Return whether a sentence says what the claim says, but with another amount.
 
-    Dates are left to the judge: another date may be another occasion. So is a reworded claim that the judge accepts,
-    whose amount may be worked out from the source's, as "grew by 200" is from "rose from 700 to 900".
+    A reworded claim that the judge accepts is left alone. Its amount may be worked out from the source's, as "grew by
+    200" is from "rose from 700 to 900".
     """
-    conflicts = trial.comparison.conflicting
-    amounts_only = bool(conflicts) and all(claimed.unit != "date" for claimed, _ in conflicts)
-    if not amounts_only or trial.corrected is None or trial.corrected[ENTAILMENT] < SAME_BUT_FOR_VALUE:
+    if trial.corrected is None or trial.corrected[ENTAILMENT] < SAME_BUT_FOR_VALUE:
         return False
     return trial.judged[ENTAILMENT] < 0.5 or _covered(trial.hypothesis, trial.comparison.corrected) >= SAME_WORDING
 

@@ -25,7 +25,7 @@ class Task:
 def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Result | Passed]:
     """Yield each task's result. Anything else in the stream keeps its place."""
     checker = None
-    for chunk in chunks(tasks, first=8, largest=64):
+    for chunk in chunks(tasks, first=16, largest=128):
         checker = checker or load_checker(options)  # after the first input, so that a bad file costs no download
         todo = [task for task in chunk if isinstance(task, Task)]
         found = iter(checker.check([Query(t.statement.reading, t.index) for t in todo if t.statement.reading]))

@@ -56,7 +56,7 @@ def _save_graph(spec: Spec, checkpoint: Checkpoint, products: Products, folder: 
     with (folder / "weights.bin").open("wb") as weights:
         graph = Graph(weights)
         output = Transformer(graph, checkpoint, products).build(spec)
-    graph.save(folder / "model.onnx", {"output": output})
+    graph.save(folder / "model.onnx", {spec.output: output})
     return graph, output
 
 
@@ -78,7 +78,7 @@ def _measure(
     """Run the exact model on the samples. Return its outputs, and what each dense layer was given."""
     products = ExactProducts()
     graph, output = _save_graph(spec, checkpoint, products, folder)
-    graph.save(folder / "model.onnx", {"output": output, **products.inputs})
+    graph.save(folder / "model.onnx", {spec.output: output, **products.inputs})
     session = open_session(folder / "model.onnx")
     outputs, *inputs = zip(*(session.run(None, vocabulary.inputs([sample])) for sample in samples), strict=True)
     channels = {

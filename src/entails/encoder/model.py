@@ -20,7 +20,7 @@ from entails.encoder.spec import Spec
 from entails.errors import LimitError, ResourceError
 from entails.resources.cache import cached
 
-GRAPH_VERSION = 3  # raise it when the compiled files change, so that older ones are not picked up
+GRAPH_VERSION = 4  # raise it when the compiled files change, so that older ones are not picked up
 TEXTS_AT_ONCE = 4096
 
 _loading = threading.Lock()

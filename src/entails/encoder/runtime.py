@@ -75,10 +75,11 @@ def run(
 ) -> list[NDArray[np.float32]]:
     """Return the graph's output for each sequence, in order. `reduce` shrinks each one as it arrives."""
 
+    has_tokens = session.get_outputs()[0].name == "tokens"
+
     def call(batch: list[int]) -> list[NDArray[np.float32]]:
         inputs = vocabulary.inputs([sequences[n] for n in batch])
-        [output] = session.run(["output"], inputs)
-        has_tokens = len(output) > len(batch)
+        [output] = session.run(None, inputs)
         return list(map(reduce, np.split(output, inputs["places"][1:, 0]) if has_tokens else output))
 
     cores, workers = _workers(os.getpid())

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from entails.encoder.memory import Memory
 from entails.encoder.model import load_model
 from entails.encoder.spec import JUDGE_MODEL, Spec
 from entails.errors import InputError, ResourceError
@@ -38,6 +39,7 @@ class NeuralJudge:
     def __init__(self, options: Options, *, adapter: Path | None = None) -> None:
         name, precision = options.get("model") or JUDGE_MODEL, options.get("precision", "int8")
         self.model = load_model(Spec(name, "logits", precision, adapter=adapter))
+        self._memory = Memory(self.model)
         self.threshold = probability_threshold(options)
         self._columns = [_column(label) for label in self.model.labels]
         if sorted(self._columns) not in ([ENTAILMENT, NEUTRAL], [ENTAILMENT, NEUTRAL, CONTRADICTION]):
@@ -67,7 +69,7 @@ class NeuralJudge:
         distinct = list(dict.fromkeys(pairs))
         tokens = dict(zip(distinct, self.model.tokenizer.encode_batch(distinct), strict=True))
         fitting = [pair for pair in distinct if len(tokens[pair]) <= self.model.window]
-        rows = map(self._row, self.model.run([tokens[pair] for pair in fitting]))
+        rows = map(self._row, self._memory.run([tokens[pair] for pair in fitting]))
         found: dict[tuple[str, str], tuple[Probabilities, tuple[str, ...]]]
         found = {pair: (row, ()) for pair, row in zip(fitting, rows, strict=True)}
         found |= {pair: self._read_in_windows(*pair) for pair in distinct if pair not in found}

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from entails.reports.printable import UNSAFE
@@ -13,6 +14,8 @@ _KEPT_AS_NULL = frozenset({"support"})
 
 def to_json(value: Any) -> Any:
     """Return a result as plain data: scores are rounded, and fields that do not apply are left out."""
+    if value is None or isinstance(value, str | int):
+        return value
     if isinstance(value, float):
         return round(value, DECIMALS)
     if isinstance(value, list | tuple):
@@ -20,11 +23,15 @@ def to_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     if is_dataclass(value):
-        names = sorted((field.name for field in fields(value)), key=lambda name: name != "case")
-        return {
-            name: to_json(item) for name in names if (item := getattr(value, name)) is not None or name in _KEPT_AS_NULL
-        }
+        record: type = type(value)
+        items = ((name, getattr(value, name)) for name in _field_names(record))
+        return {name: to_json(item) for name, item in items if item is not None or name in _KEPT_AS_NULL}
     return value
+
+
+@cache
+def _field_names(record: Any) -> list[str]:
+    return sorted((field.name for field in fields(record)), key=lambda name: name != "case")
 
 
 def json_lines(results: Iterable[object]) -> Iterator[str]:
