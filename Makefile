@@ -1,11 +1,12 @@
 # Each target sets up what it needs in .venv. To choose the interpreter: make demo PYTHON=python3.12
 PYTHON ?= python3
 VENV := .venv
+PEERS := .venv-peers
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 SETUP := $(BIN)/entails setup --conda-forge
 
-.PHONY: demo test lint format reproduce clean
+.PHONY: demo test lint format bench reproduce clean
 
 demo: $(VENV)/.installed
 	$(BIN)/entails check examples/ferry --answer examples/answer.txt
@@ -26,13 +27,18 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+# Needs Linux, and about half an hour on 2 cores. For part of it, or the public sets: make bench ARGS="check --data DIR"
+bench: $(VENV)/.installed-dev $(PEERS)/.installed
+	$(SETUP)
+	$(BIN)/python -m benchmarks.speed --peers $(PEERS)/bin/python $(ARGS)
+
 # Needs Apertium, with its English-Spanish pair.
 reproduce: $(VENV)/.installed-dev
 	$(SETUP)
-	$(BIN)/python benchmarks/reproduce
+	$(BIN)/python -m benchmarks.reproduce
 
 clean:
-	rm -rf $(VENV) build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) $(PEERS) build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
 
 # A stamp is written last, so that an interrupted step runs again.
 $(VENV)/.created:
@@ -49,3 +55,8 @@ $(VENV)/.installed: $(VENV)/.created pyproject.toml
 $(VENV)/.installed-dev: $(VENV)/.created pyproject.toml
 	$(INSTALL) '.[dev]'
 	@touch $(VENV)/.installed $@
+
+$(PEERS)/.installed: $(VENV)/.created benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv --clear $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet --disable-pip-version-check --requirement benchmarks/peers/requirements.txt
+	@touch $@

@@ -1,34 +1,22 @@
-"""Time a stored index: python benchmarks/collection.py FOLDER CLAIMS.txt WORK
+"""Time a stored index: python -m benchmarks.collection FOLDER CLAIMS.txt WORK
 
 FOLDER holds text files. A tenth of them, evenly spread, make the smaller index. WORK is a folder for the indexes.
 """
 
-import json
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
+from benchmarks.processes import ENTAILS, measure
 from entails import Corpus
-
-
-def command(*arguments: object) -> tuple[float, float, bytes]:
-    """Return the seconds, the peak MB and the output of a whole process."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "entails", *map(str, arguments)], stdout=subprocess.PIPE) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
 
 
 def build(index: Path, *sources: Path) -> None:
     shutil.rmtree(index, ignore_errors=True)
-    seconds, peak, output = command("index", index, *sources, "--format", "jsonl")
-    sentences = json.loads(output)["sentences"]
+    run = measure(*ENTAILS, "index", index, *sources, "--format", "jsonl")
+    sentences, seconds, peak = run.records[0]["sentences"], run.seconds, run.megabytes
     size = sum(file.stat().st_size for file in index.rglob("*")) / 2**20
     print(f"build: {sentences:,} sentences, {sentences / seconds:,.0f}/s, peak {peak:.0f} MB, {size:.0f} MB on disk")
 
@@ -47,9 +35,10 @@ def main(folder: Path, claims_file: Path, work: Path) -> None:
     updates = []
     for file in files[:6]:
         shutil.copyfile(file, extra)
-        updates.append(command("index", large, folder, extra)[0])
+        updates.append(measure(*ENTAILS, "index", large, folder, extra).seconds)
     spread(f"update of one file among {len(files):,}", updates)
-    spread("one claim, whole process", [command("check", large, "--claim", claim)[0] for claim in claims[:5]])
+    runs = (measure(*ENTAILS, "check", large, "--claim", claim) for claim in claims[:5])
+    spread("one claim, whole process", [run.seconds for run in runs])
 
     corpora = {index: Corpus.open(index) for index in (small, large)}
     seconds = dict.fromkeys(corpora, 0.0)

@@ -1,4 +1,4 @@
-"""Time input past each limit, and at ten times the size: python benchmarks/inputs.py limits|growth WORK
+"""Time input past each limit, and at ten times the size: python -m benchmarks.inputs limits|growth WORK
 
 Every run is a whole process under a 2 GB cap on its address space. It needs openpyxl.
 """
@@ -7,16 +7,16 @@ import io
 import json
 import os
 import resource
-import subprocess
 import sys
-import time
 import zipfile
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 
+from benchmarks.processes import ENTAILS, Run, measure
 from entails.readers import limits
 
 CAP = 2 * 2**30
@@ -25,22 +25,11 @@ CLAIMS = ["check", "examples/ferry", "--claims", "{}", "--method", "bm25", "--fo
 BATCH = ["check", "--batch", "{}", "--method", "bm25", "--format", "jsonl"]
 PAIRS = ["pair", "--batch", "{}", "--method", "levenshtein", "--format", "jsonl"]
 FEED = ["novel", "{}", "--method", "bm25", "--format", "jsonl"]
-# A child starts with its parent's peak memory, so a small process starts the command and reports its peak.
-LAUNCHER = (
-    "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL); "
-    "print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
-)
 
 
-def run(command: list[str], path: Path) -> tuple[int, float, int, str]:
-    """Return the exit status, the seconds, the peak MB and the message."""
-    arguments = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "entails", *(a.format(path) for a in command)]
-    start = time.perf_counter()
-    done = subprocess.run(
-        arguments, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
-    )
-    status, peak = map(int, done.stdout.split())
-    return status, time.perf_counter() - start, peak, done.stderr.strip()
+def run(command: list[str], path: Path, *, check: bool) -> Run:
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (CAP, CAP))
+    return measure(*ENTAILS, *(word.format(path) for word in command), check=check, preexec_fn=cap)
 
 
 def lines(form: str, count: int) -> bytes:
@@ -116,9 +105,10 @@ GROWING: dict[str, tuple[list[str], int, Callable[[int], bytes]]] = {
 def past_limits(work: Path) -> None:
     for name, (command, content) in PAST_LIMITS.items():
         (path := work / name).write_bytes(content())
-        status, seconds, peak, message = run(command, path)
+        done = run(command, path, check=False)
         path.unlink()
-        print(f"{name:14} exit {status}, {seconds:.2f} s, {peak} MB: {message.replace(f'{work}{os.sep}', '')}")
+        message = done.messages.replace(f"{work}{os.sep}", "")
+        print(f"{name:14} exit {done.status}, {done.seconds:.2f} s, {done.megabytes:.0f} MB: {message}")
 
 
 def growth(work: Path) -> None:
@@ -126,9 +116,8 @@ def growth(work: Path) -> None:
         measured = []
         for count in (usual, 10 * usual):
             (path := work / name).write_bytes(content(count))
-            status, seconds, peak, message = run(command, path)
-            assert status == 0, message
-            measured.append(f"{count:>6,}: {seconds:.2f} s, {peak} MB")
+            done = run(command, path, check=True)
+            measured.append(f"{count:>6,}: {done.seconds:.2f} s, {done.megabytes:.0f} MB")
         print(f"{name:12}", *measured, sep="   ")
 
 

@@ -1,4 +1,4 @@
-"""Kill updates and batches at random moments: python benchmarks/kills.py update|batch WORK [KILLS]
+"""Kill updates and batches at random moments: python -m benchmarks.kills update|batch WORK [KILLS]
 
 WORK is a new folder. A run that ends before its kill does not count. The exit status is 0 if nothing was lost.
 """
@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.processes import ENTAILS, measure
 from entails import Corpus
 
 RANDOM = random.Random(0)
@@ -19,7 +20,7 @@ RANDOM = random.Random(0)
 
 def killed(arguments: list[object], has_begun: Callable[[], bool], longest: float) -> bool:
     """Run the command, and kill it up to `longest` seconds after it begins to write."""
-    command = [sys.executable, "-m", "entails", *map(str, arguments)]
+    command = [*ENTAILS, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
         while child.poll() is None and not has_begun():
             time.sleep(0.001)
@@ -31,7 +32,7 @@ def killed(arguments: list[object], has_begun: Callable[[], bool], longest: floa
 
 
 def finish(arguments: list[object]) -> int:
-    return subprocess.run([sys.executable, "-m", "entails", *map(str, arguments)], capture_output=True).returncode
+    return measure(*ENTAILS, *arguments, check=False).status
 
 
 def state(corpus: Corpus) -> tuple[list[tuple[str, str]], list[int]]:

@@ -1,6 +1,6 @@
 """Compare the fp32 engine with transformers, for each architecture. Needs torch and transformers.
 
-python benchmarks/parity.py
+python -m benchmarks.parity
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Time a report of 5,000 claims, each with its own evidence, in headless Chromium: python benchmarks/report_speed.py"""
+"""Time a report of 5,000 claims, each with its own evidence, in headless Chromium: python -m benchmarks.report_speed"""
 
 import shutil
 import time

@@ -1,9 +1,9 @@
 """Time Sagan's features against a plain version with NLTK and SciPy, on RTE-3's development pairs.
 
-    python benchmarks/sagan_features.py [PAIRS]
+    python -m benchmarks.sagan_features [PAIRS]
 
 Both start from the same tagged words, and each then runs Lesk, the eight matrices and the assignments. Loading is
-not timed. It needs `nltk`, with `wordnet` in NLTK_DATA.
+not timed. It needs `nltk`, with `wordnet` in NLTK_DATA, which `make bench` sees to.
 
 The plain SemSim takes the common hypernym with the greatest depth. Where a synset has two parents, as "person" has,
 that is not the least common subsumer, so the two versions differ a little there.

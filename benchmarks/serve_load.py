@@ -1,13 +1,10 @@
 """Load a fresh server on loopback with 16 clients, and compare it with `check --batch` on the same cases.
 
-    python benchmarks/serve_load.py CASES.jsonl [SECONDS]
+    python -m benchmarks.serve_load CASES.jsonl [SECONDS]
 
 The clients go round the cases, and every answer must equal the batch's. It reads memory from /proc, so it needs Linux.
 """
 
-import json
-import re
-import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -18,29 +15,25 @@ from statistics import median
 
 import httpx
 
+from benchmarks.processes import ENTAILS, Server, measure, serving
+from benchmarks.stopwatch import read_lines
+
 CLIENTS = 16
-ENTAILS = [sys.executable, "-m", "entails"]
 
 
 def run_batch(path: str) -> tuple[dict[str, list[dict]], float]:
     """Return each case's results, and the claims a second with the time to start taken off."""
-
-    def timed(*arguments: str) -> tuple[str, float]:
-        start = time.perf_counter()
-        output = subprocess.run([*ENTAILS, "check", *arguments], capture_output=True, text=True, check=True).stdout
-        return output, time.perf_counter() - start
-
-    _, starting = timed("examples/answer.txt", "--claim", "It is a ferry.")
-    output, seconds = timed("--batch", path, "--format", "jsonl")
+    starting = measure(*ENTAILS, "check", "examples/answer.txt", "--claim", "It is a ferry.").seconds
+    batch = measure(*ENTAILS, "check", "--batch", path, "--format", "jsonl")
     expected = defaultdict(list)
-    for result in map(json.loads, output.splitlines()):
+    for result in batch.records:
         expected[result["case"]].append(result)
-    return expected, sum(map(len, expected.values())) / (seconds - starting)
+    return expected, len(batch.records) / (batch.seconds - starting)
 
 
-def load(url: str, pid: int, cases: list[dict], expected: dict[str, list[dict]], seconds: float) -> float:
+def load(server: Server, cases: list[dict], expected: dict[str, list[dict]], seconds: float) -> float:
     turns, start = cycle(cases), time.perf_counter()
-    http = httpx.Client(base_url=url, timeout=120, trust_env=False)
+    http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
 
     def client() -> list[tuple[int, bool]]:
         answers = []
@@ -57,7 +50,7 @@ def load(url: str, pid: int, cases: list[dict], expected: dict[str, list[dict]],
             asked = time.perf_counter()
             http.get("/health").raise_for_status()
             waits.append(1000 * (time.perf_counter() - asked))
-            memory.append(int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024)
+            memory.append(round(server.megabytes("VmRSS")))
             time.sleep(0.2)
         answers = [answer for future in clients for answer in future.result()]
     print(f"{len(answers)} answers, of which {sum(not right for _, right in answers)} differ from the batch's")
@@ -67,14 +60,10 @@ def load(url: str, pid: int, cases: list[dict], expected: dict[str, list[dict]],
 
 
 def main(path: str, seconds: str = "60") -> None:
-    cases = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+    cases = read_lines(Path(path))
     expected, batch_rate = run_batch(path)
-    with subprocess.Popen([*ENTAILS, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            url = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line)))
-            rate = load(url, server.pid, cases, expected, float(seconds))
-        finally:
-            server.terminate()
+    with serving() as server:
+        rate = load(server, cases, expected, float(seconds))
     print(f"claims a second: server {rate:.2f}, batch {batch_rate:.2f} ({rate / batch_rate:.0%})")
 
 

@@ -1,16 +1,12 @@
-"""Compare the similarity measures with NLTK's for agreement and speed, and with human ratings.
+"""Compare the similarity measures with NLTK's, and with human ratings.
 
-Usage: python benchmarks/similarity.py agreement | speed | ratings FILE...
+Usage: python -m benchmarks.similarity agreement | ratings FILE...
 NLTK needs its own `wordnet`, `omw-1.4` and `wordnet_ic` data. A file of ratings has two words and a number a line.
 """
 
-import subprocess
 import sys
-import tempfile
-import time
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from nltk.corpus import wordnet as theirs
@@ -21,8 +17,6 @@ from entails.wordnet import Comparer, load_wordnet, similarity_matrix
 
 IC = "ic-brown.dat"
 SHARED = ("path", "lch", "wup", "res", "lin", "jcn")
-BULK_PAIRS, NLTK_PAIRS = 500_000, 50_000
-COMMAND = [sys.executable, "-m", "entails", "similarity"]
 
 
 def random_names(pos: bytes, count: int) -> list[list[str]]:
@@ -64,44 +58,6 @@ def agreement() -> None:
             print(pos.decode(), measure, f"{len(pairs) - len(differ)} of {len(pairs)} agree", dict(causes))
 
 
-def seconds(work, repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
-
-
-def command(*arguments: str) -> None:
-    subprocess.run([*COMMAND, *arguments], check=True, stdout=subprocess.DEVNULL)
-
-
-def speed() -> None:
-    """NLTK is timed on a tenth of the pairs with its synsets already loaded, and its time is multiplied by ten."""
-    a, b = random_names(b"n", BULK_PAIRS)
-    ic, comparer = wordnet_ic.ic(IC), Comparer(ic=IC)
-    pairs = list(zip(map(theirs.synset, a[:NLTK_PAIRS]), map(theirs.synset, b), strict=False))
-    nltk_scores("wup", pairs, ic)
-    slow = {
-        name: seconds(lambda name=name: nltk_scores(name, pairs, ic), 1) * BULK_PAIRS / NLTK_PAIRS for name in SHARED
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder, "pairs.csv")
-        table.write_text("a,b\n" + "".join(f"{first},{second}\n" for first, second in zip(a, b, strict=True)))
-        print("measure  NLTK s  pairs s (times)  matrix s (times)  command s (times)")
-        for names in [*([name] for name in SHARED), SHARED]:
-            options = ["--batch", str(table), "--measure", ",".join(names), "--ic", IC, "--format", "jsonl"]
-            ours = [
-                seconds(lambda names=names: comparer.pairs(a, b, measures=names)),
-                seconds(lambda names=names: comparer.matrices(a[:500], b[:1000], measures=names)),
-                seconds(lambda options=options: command(*options)),
-            ]
-            total = sum(slow[name] for name in names)
-            print(",".join(names), f"{total:.1f}", *(f"{took:.3f} ({total / took:.0f})" for took in ours), flush=True)
-    print(f"one query, whole process: {seconds(lambda: command('car', 'bicycle'), 9):.2f} s")
-
-
 def ratings(*paths: str) -> None:
     for path in paths:
         a, b, rated = zip(*map(str.split, Path(path).read_text().splitlines()), strict=True)
@@ -114,4 +70,4 @@ def ratings(*paths: str) -> None:
 
 
 if __name__ == "__main__":
-    {"agreement": agreement, "speed": speed, "ratings": ratings}[sys.argv[1]](*sys.argv[2:])
+    {"agreement": agreement, "ratings": ratings}[sys.argv[1]](*sys.argv[2:])

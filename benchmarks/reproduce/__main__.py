@@ -1,4 +1,4 @@
-"""Write docs/papers.md: `python benchmarks/reproduce [FOLDER]`.
+"""Write docs/papers.md: `python -m benchmarks.reproduce [FOLDER]`.
 
 FOLDER keeps the judgements between runs. Without it, everything is computed afresh. It needs Apertium.
 """
@@ -8,9 +8,8 @@ import tempfile
 from pathlib import Path
 from string import Template
 
-import published
-from runs import Runs, pairs
-
+from benchmarks.reproduce import published
+from benchmarks.reproduce.runs import Runs, pairs
 from entails.counts.causes_default import open_causes
 from entails.reports.rows import percent
 
