@@ -13,7 +13,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from benchmarks.peers import JUDGE
 from benchmarks.stopwatch import read_lines
 
-INPUTS = ("input_ids", "attention_mask")
+INPUTS = ["input_ids", "attention_mask"]
 
 
 def main(folder: Path, calibration: Path) -> None:
