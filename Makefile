@@ -27,7 +27,7 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-# Needs Linux, and about half an hour on 2 cores. For part of it, or the public sets: make bench ARGS="check --data DIR"
+# Needs Linux, and up to an hour on 2 cores. For part of it, or the public sets: make bench ARGS="check --data DIR"
 bench: $(VENV)/.installed-dev $(PEERS)/.installed
 	$(SETUP)
 	$(BIN)/python -m benchmarks.speed --peers $(PEERS)/bin/python $(ARGS)
