@@ -28,8 +28,9 @@ def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
     found = list(map(by_words, queries))
     rankings = ranker.rank(queries, found)
     unsure = [n for n, ranking in enumerate(rankings) if not ranking or ranking[0][1] < FOUND]
-    asked = [queries[n] for n in unsure]
-    for n, ranking in zip(unsure, ranker.rank(asked, with_meaning(asked, [found[n] for n in unsure])), strict=True):
+    wider = with_meaning([queries[n] for n in unsure], [found[n] for n in unsure])
+    grown = {n: numbers for n, numbers in zip(unsure, wider, strict=True) if numbers != found[n]}
+    for n, ranking in zip(grown, ranker.rank([queries[n] for n in grown], list(grown.values())), strict=True):
         rankings[n] = ranking
     return _with_nearest_first(queries, rankings)
 
