@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from entails.corpus.corpus import Corpus
     from entails.corpus.indexing import IndexUpdate, update_index
     from entails.corpus.novelty import digest, iter_novel, novel
-    from entails.corpus.results import Evidence, Novelty, Result
+    from entails.corpus.results import Evidence, Novelty, Result, Unbacked
     from entails.errors import EntailsError
     from entails.judges import Judgement, judge, judge_pairs
     from entails.readers.records import BadCase, Case, Claim, Pair
@@ -30,7 +30,7 @@ _MODULES = {
     "entails.senses.results": ("WordSense",),
     "entails.senses.disambiguation": ("disambiguate", "disambiguate_texts"),
     "entails.judges": ("Judgement", "judge", "judge_pairs"),
-    "entails.corpus.results": ("Evidence", "Novelty", "Result"),
+    "entails.corpus.results": ("Evidence", "Novelty", "Result", "Unbacked"),
     "entails.corpus.corpus": ("Corpus",),
     "entails.corpus.indexing": ("IndexUpdate", "update_index"),
     "entails.corpus.novelty": ("digest", "iter_novel", "novel"),
@@ -53,6 +53,7 @@ __all__ = [
     "Report",
     "Result",
     "Similarity",
+    "Unbacked",
     "WordSense",
     "check",
     "check_cases",

@@ -5,7 +5,7 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from entails.corpus.results import Evidence, Result
+from entails.corpus.results import Evidence, Result, Unbacked
 from entails.judges import Judgement
 from entails.readers.records import BadCase, Case, Claim, Pair, Span
 from entails.text.document import Block, Document
@@ -13,7 +13,7 @@ from entails.text.document import Block, Document
 _TYPE = "$"
 _RECORDS: dict[str, type] = {
     record.__name__: record
-    for record in (BadCase, Block, Case, Claim, Document, Evidence, Judgement, Pair, Result, Span)
+    for record in (BadCase, Block, Case, Claim, Document, Evidence, Judgement, Pair, Result, Span, Unbacked)
 }
 
 

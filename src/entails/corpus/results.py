@@ -27,6 +27,20 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Unbacked:
+    """Words of a claim that the sources do not back.
+
+    `start` and `end` count into the answer, or into the claim if it was given alone. `text` is that slice, so it may
+    hold Markdown markup that the result's `claim` lacks.
+    """
+
+    start: int
+    end: int
+    text: str
+    label: Literal["unsupported", "contradicted"]
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """The verdict on one claim."""
 
@@ -45,6 +59,8 @@ class Result:
     end: int | None = None
     case: str | None = None
     """The id of the case in a batch, or of the document under `each`."""
+    spans: tuple[Unbacked, ...] = ()
+    """The words of the claim that the sources do not back, in order."""
 
     def _repr_html_(self) -> str:
         return _notebook_view([self])
