@@ -9,6 +9,7 @@ from entails.errors import InputError, LimitError
 from entails.readers import limits
 from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
 from entails.readers.language import require_english
+from entails.readers.passages import laid_out
 from entails.readers.records import Claim, Span
 from entails.text.document import Document
 
@@ -65,12 +66,13 @@ def to_document(source: object, default_id: str) -> Document:
         as_text(source.text, "the text")
         return source
     fields = pick(source, DOCUMENT_COLUMNS) if isinstance(source, Mapping) else {"text": source}
-    return Document(
+    document = Document(
         id=as_name(fields.get("id"), "the id") or default_id,
         text=as_text(fields["text"], "the text"),
         title=as_name(fields.get("title"), "the title"),
         date=_date(fields.get("date")),
     )
+    return laid_out(document)
 
 
 def build_claim(text: object, details: Mapping[str, object], default_id: str) -> Claim:
