@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -6,7 +7,7 @@ from entails.errors import InputError
 from entails.readers import BadCase, Case, Claim, Span, parse_case, read_cases, to_documents
 from entails.text.document import Document
 
-RAG = Case("0", (Document("0", "It's late."), Document("1", "Full.")), answer="Yes.", question="Late?")
+RAG = Case("x", (Document("0", "It's late."), Document("1", "Full.")), answer="Yes.", question="Late?")
 
 
 def test_labels_and_evidence():
@@ -30,29 +31,31 @@ def test_labels_and_evidence():
     ],
 )
 def test_rag_files_work_as_they_are(write, name, content):
-    assert list(read_cases(write(name, content))) == [RAG]
+    assert [replace(case, id="x") for case in read_cases(write(name, content))] == [RAG]
 
 
 def test_an_empty_answer_in_a_table_is_an_answer(write):
-    assert list(read_cases(write("a.csv", "question,answer,contexts\nLate?,,[]\n"))) == [Case("0", (), (), "", "Late?")]
+    assert list(read_cases(write("a.csv", "question,answer,contexts\nLate?,,[]\n"))) == [
+        Case("line 2", (), (), "", "Late?")
+    ]
 
 
 @pytest.mark.parametrize(
     ("line", "case", "cause"),
     [
-        ('{"sources": [', "1", "not valid JSON"),
-        ("[1]", "1", "the case is a list"),
+        ('{"sources": [', "line 2", "not valid JSON"),
+        ("[1]", "line 2", "the case is a list"),
         ('{"id": "x", "claims": ["A."]}', "x", "the case has no 'sources'"),
-        ('{"sources": []}', "1", "the case has neither"),
-        ('{"sources": [], "claims": ["A."], "answer": "B."}', "1", "the case has both"),
-        ('{"sources": [4], "answer": ""}', "1", "source 0: the text is a number"),
-        ('{"sources": [], "claims": ["\\ud83d"]}', "1", "claim 0: the claim has half of a character"),
+        ('{"sources": []}', "line 2", "the case has neither"),
+        ('{"sources": [], "claims": ["A."], "answer": "B."}', "line 2", "the case has both"),
+        ('{"sources": [4], "answer": ""}', "line 2", "source 0: the text is a number"),
+        ('{"sources": [], "claims": ["\\ud83d"]}', "line 2", "claim 0: the claim has half of a character"),
     ],
 )
 def test_a_bad_case_stands_in_its_place(write, line, case, cause):
     good = '{"sources": [""], "answer": ""}'
     first, bad, last = read_cases(write("a.jsonl", f"{good}\n{line}\n{good}\n"))
-    assert (first.id, type(bad), bad.case, last.id) == ("0", BadCase, case, "2")
+    assert (first.id, type(bad), bad.case, last.id) == ("line 1", BadCase, case, "line 3")
     assert bad.error.startswith(f"a.jsonl, line 2: {cause}")
 
 
@@ -74,3 +77,8 @@ def test_to_documents():
 def test_a_markdown_fence_around_cases_is_no_case(write):
     path = write("a.jsonl", '```jsonl\n{"sources": ["It sank."], "claims": ["It floats."]}\n```\n')
     assert [case.claims[0].text for case in read_cases(path)] == ["It floats."]
+
+
+def test_cases_that_share_a_line_have_names_of_their_own(write):
+    path = write("a.json", json.dumps([{"sources": [], "answer": ""}] * 3))
+    assert [case.id for case in read_cases(path)] == ["line 1", "line 1 (2)", "line 1 (3)"]

@@ -22,6 +22,7 @@ def test_a_row_quotes_both_sides(result, evidence):
         "evidence_against": 'ferry.txt:9: It is "cargo only", they say.',
         "reasons": "One. Two.",
         "closest": "",
+        "spans": "",
     }
 
 
@@ -57,4 +58,4 @@ def test_a_checklist_is_a_matrix(result):
 
 
 def test_no_results_give_only_the_header():
-    assert list(claims_csv([])) == ["id,claim,verdict,support,evidence_for,evidence_against,reasons,closest\n"]
+    assert list(claims_csv([])) == ["id,claim,verdict,support,evidence_for,evidence_against,reasons,closest,spans\n"]

@@ -12,10 +12,10 @@ def test_a_case_counts_under_its_worst_verdict(result):
 
 
 def test_neighbouring_cases_may_share_an_id(result):
-    tally = Tally([result("skipped", case="a"), result("supported", case="a")])
+    tally = Tally([result("skipped", case="a"), result("supported", id="q7", case="a", opens_case=True)])
     assert +tally.cases == {"empty": 1, "supported": 1}
 
 
 def test_the_claims_of_a_case_may_share_an_id(result):
-    tally = Tally([result("skipped", id="q7", case="a"), result("supported", id="q7", case="a")])
+    tally = Tally([result("skipped", case="a"), result("supported", case="a")])
     assert +tally.cases == {"supported": 1}

@@ -92,3 +92,14 @@ def test_requests_generated_from_the_specification_get_documented_answers(api, t
     run = subprocess.run([*command, *examples], cwd=tmp_path, capture_output=True, text=True, check=False)
     print(run.stdout, run.stderr)
     assert run.returncode == 0
+
+
+def test_a_case_without_claims_gives_the_record_of_an_empty_answer(strict):
+    [record] = strict.post("/v1/check", json=CASE | {"claims": []}).json()["results"]
+    assert (record["verdict"], record["spans"]) == ("skipped", [])
+
+
+def test_the_specification_has_the_fields_that_are_sent(strict):
+    schemas = strict.get("/openapi.json").json()["components"]["schemas"]
+    assert set(schemas["Unbacked"]["properties"]) == {"start", "end", "text", "label"}
+    assert {"spans", "written", "opens_case"} & set(schemas["Result"]["properties"]) == {"spans"}

@@ -1,10 +1,11 @@
+import json
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from entails import Corpus, Report
+from entails import Corpus, Report, Result, Unbacked
 from entails.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -72,3 +73,27 @@ def test_a_large_report_holds_only_the_passages_near_its_evidence(page):
     page.keyboard.press("End")
     expect(page.locator(".claim[aria-current]")).to_contain_text("Claim 4999.")
     expect(page.locator(".claim[aria-current]")).to_be_in_viewport()
+
+
+def test_unbacked_words_are_underlined_in_the_report_and_in_a_notebook(page):
+    answer = f"🚢 It takes **500** people to {SCRIPT} now."
+    spans = (Unbacked(11, 25, answer[11:25], "contradicted"), Unbacked(29, 29 + len(SCRIPT), SCRIPT, "unsupported"))
+    claim = answer.replace("*", "")
+    result = Result("0", claim, "contradicted", 0.1, start=0, end=len(answer), spans=spans, written=answer)
+    page.set_content(result._repr_html_() + Report([result])._repr_html_())
+    frame = page.frame_locator("iframe")
+    for shown in (page.locator("table b"), frame.locator(".claim .text"), frame.locator(".statement")):
+        expect(shown).to_have_text(claim)
+        expect(shown.locator("u")).to_have_text(["500 people", SCRIPT])
+        expect(shown.locator("u").first).to_have_css("text-decoration-line", "underline")
+        expect(shown.locator("u").last).to_have_css("text-decoration-style", "dashed")
+
+
+def test_neighbouring_cases_with_one_id_keep_their_headings_and_sources(page, report, tmp_path):
+    sources = [f"The ferry is blue. It leaves at {time}." for time in ("noon", "dusk")]
+    cases = [{"id": "a", "sources": [text], "claims": [{"id": "q", "text": "The ferry is blue."}]} for text in sources]
+    (tmp_path / "cases.json").write_text(json.dumps(cases))
+    report("check", "--batch", tmp_path / "cases.json", "--method", "cosine")
+    expect(page.locator(".group")).to_have_text(["Case a", "Case a"])
+    page.locator(".claim").last.click()
+    expect(page.locator(".excerpt")).to_contain_text("dusk")

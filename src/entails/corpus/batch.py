@@ -1,16 +1,17 @@
 """Check claims that bring their own sources: one case, or a stream of them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
-from entails.corpus.corpus import Claims, Corpus, to_statements
+from entails.corpus.corpus import Claims, Corpus, as_case, to_statements
 from entails.corpus.jobs import Groups, Job
 from entails.corpus.results import Result
-from entails.corpus.work import Task, run_groups, run_tasks
+from entails.corpus.work import Task, run_groups
 from entails.errors import InputError
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 from entails.readers import BadCase, Case, parse_case
+from entails.readers.cases import case_id
 from entails.readers.values import Sources
 
 
@@ -30,27 +31,39 @@ def check_cases(
     cases: Iterable[Case | BadCase | Mapping[str, Any]], **options: Unpack[Options]
 ) -> Iterator[Result | BadCase]:
     """Check each case against its own sources, as a stream. A bad case gives a `BadCase` in its place."""
-    return run_tasks((task for n, case in enumerate(cases) for task in case_tasks(case, str(n))), options)
+    return (result for group in _case_groups(cases, options) for result in group)
 
 
 def case_tasks(case: Case | BadCase | Mapping[str, Any], position: str) -> list[Task | BadCase]:
     """Return a task for each claim of a case, or why there are none."""
+    return _plan(case, position).steps
+
+
+class _Plan(NamedTuple):
+    steps: list[Task | BadCase]
+    answer: str | None = None
+
+    def tasks(self) -> list[Task]:
+        return [step for step in self.steps if isinstance(step, Task)]
+
+
+def _plan(case: Case | BadCase | Mapping[str, Any], position: str) -> _Plan:
     if isinstance(case, BadCase):
-        return [case]
+        return _Plan([case])
     try:
         case = case if isinstance(case, Case) else parse_case(case, id=position)
-        statements = to_statements(case.claims if case.answer is None else None, case.answer, case.question)
+        claims, answer = case.to_check()
+        statements = to_statements(claims, answer, case.question)
         index = SentenceIndex.from_documents(case.sources)
     except InputError as error:
-        name = case.get("id", position) if isinstance(case, Mapping) else getattr(case, "id", position)
-        return [BadCase(str(name), str(error))]
-    return [Task(statement, index, case.id) for statement in statements]
+        return _Plan([BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))])
+    return _Plan([Task(statement, index, case.id) for statement in statements], answer)
 
 
-def _case_groups(cases: Iterable[Case | BadCase], options: Options) -> Groups:
-    planned = (case_tasks(case, str(n)) for n, case in enumerate(cases))
-    for steps, _, results in run_groups(planned, lambda steps: [s for s in steps if isinstance(s, Task)], options):
-        yield results or steps
+def _case_groups(cases: Iterable[Case | BadCase | Mapping[str, Any]], options: Options) -> Groups:
+    plans = (_plan(case, str(n)) for n, case in enumerate(cases))
+    for plan, _, results in run_groups(plans, _Plan.tasks, options):
+        yield list(as_case(results, plan.answer)) or plan.steps
 
 
 CASES = Job("cases", _case_groups, block=8)

@@ -1,6 +1,7 @@
 """A set of documents to check claims against."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -86,7 +87,8 @@ class Corpus:
         """The streaming form of `check`."""
         statements = to_statements(claims, answer, question)
         indexes = ((self.index.only(name), name) for name in self.index.documents) if each else [(self.index, None)]
-        return run_tasks((Task(statement, *index) for index in indexes for statement in statements), options)
+        tasks = (Task(statement, *index) for index in indexes for statement in statements)
+        return as_case(run_tasks(tasks, options), answer)
 
     def novel(self, documents: Sources, **options: Unpack[Options]) -> list[Novelty]:
         """Say of each sentence of `documents` whether this corpus repeats it, conflicts with it, or lacks it."""
@@ -104,3 +106,10 @@ def to_statements(claims: Claims | None, answer: str | None, question: str | Non
     if claims is None and answer is not None:
         return from_answer(answer, question)
     raise InputError("give either claims or an answer")
+
+
+def as_case(results: Iterable[Result], answer: str | None) -> Iterator[Result]:
+    """Give the results of one case what reports need of it: where it opens, and the answer's own words."""
+    for position, result in enumerate(results):
+        written = answer[result.start : result.end] if answer and result.spans else None
+        yield replace(result, opens_case=position == 0, written=written)

@@ -1,11 +1,13 @@
 """What `check` and `novel` return. The field names are those of the JSON output."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
 Status = Literal["repeated", "conflicting", "new", "skipped"]
+
+_NOT_OUTPUT = {"exclude": True}  # pydantic's word for it, so that the HTTP schema leaves such a field out too
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,10 @@ class Result:
     """The id of the case in a batch, or of the document under `each`."""
     spans: tuple[Unbacked, ...] = ()
     """The words of the claim that the sources do not back, in order."""
+    opens_case: bool = field(default=False, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """It is the first result of its case, which tells apart neighbours that share an id."""
+    written: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """For a sentence with spans, the answer from `start` to `end`, by which reports find them in `claim`."""
 
     def _repr_html_(self) -> str:
         return _notebook_view([self])

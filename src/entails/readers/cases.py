@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from entails.errors import InputError
@@ -34,15 +35,20 @@ _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
 def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
-    """Stream the cases of a JSONL file, a JSON array or a table. One that is malformed gives a BadCase."""
+    """Stream the cases of a JSONL file, a JSON array or a table. One that is malformed gives a BadCase.
+
+    A case without an id is named by its line, as "line 17", or as "line 17 (2)" if it is the second on that line.
+    """
     count = 0
     with open_input(path) as file:
         if file.format() in ("json", "jsonl"):
             rows = (_json_case(value, place(file.name, line)) for line, value in json_records(file))
         else:
             rows = (_table_case(row) for row in table_rows(file, (replace(_SOURCES, required=True), *_OTHER_COLUMNS)))
-        for count, row in enumerate(rows, 1):
-            yield _case_or_error(row, str(count - 1))
+        for where, on_line in groupby(rows, lambda row: row.where):
+            line = where.removeprefix(f"{file.name}, ")
+            for count, row in enumerate(on_line, 1):
+                yield _case_or_error(row, line if count == 1 else f"{line} ({count})")
     if not count:
         raise InputError(f"{file.name}: the file has no cases; write one JSON object a line")
 
@@ -68,6 +74,14 @@ def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
     )
 
 
+def case_id(record: object, default: str) -> str:
+    """Return the id of a record that may be malformed."""
+    try:
+        return as_name(pick(record if isinstance(record, Mapping) else {}, [_ID]).get("id"), "the id") or default
+    except InputError:
+        return default
+
+
 def _answer(fields: Mapping[str, object], *, has_claims: bool) -> str | None:
     if "answer" not in fields:
         return None
@@ -82,21 +96,14 @@ def _answer(fields: Mapping[str, object], *, has_claims: bool) -> str | None:
     return answer
 
 
-def _case_or_error(row: Row, position: str) -> Case | BadCase:
+def _case_or_error(row: Row, line: str) -> Case | BadCase:
     if row.error:
-        return BadCase(_id_of(row, position), str(row.error))
+        return BadCase(case_id(row.values, line), str(row.error))
     try:
         with located(row.where):
-            return parse_case(row.values, id=position)
+            return parse_case(row.values, id=line)
     except InputError as error:
-        return BadCase(_id_of(row, position), str(error))
-
-
-def _id_of(row: Row, position: str) -> str:
-    try:
-        return as_name(pick(row.values, [_ID]).get("id"), "the id") or position
-    except InputError:
-        return position
+        return BadCase(case_id(row.values, line), str(error))
 
 
 def _json_case(value: object, where: str) -> Row:

@@ -34,6 +34,10 @@ class Case:
     answer: str | None = None
     question: str | None = None
 
+    def to_check(self) -> tuple[tuple[Claim, ...], None] | tuple[None, str]:
+        """Return its claims or its answer. A case with neither is an empty answer, so that it has a result."""
+        return (self.claims, None) if self.claims and self.answer is None else (None, self.answer or "")
+
 
 @dataclass(frozen=True, slots=True)
 class BadCase:

@@ -15,20 +15,14 @@ class CaseCounter:
 
     def __init__(self) -> None:
         self._number = 0
-        self._first: Result | BadCase | None = None
+        self._last: Result | BadCase | None = None
 
     def __call__(self, item: Result | BadCase) -> int:
         """Return the number of the case that `item` belongs to. Items must be given in order."""
-        if not self._continues(item):
+        last, self._last = self._last, item
+        if not (isinstance(last, Result) and isinstance(item, Result)) or item.opens_case or item.case != last.case:
             self._number += 1
-            self._first = item
         return self._number
-
-    def _continues(self, item: Result | BadCase) -> bool:
-        first = self._first
-        if not (isinstance(first, Result) and isinstance(item, Result) and item.case == first.case):
-            return False
-        return not item.id == first.id == "0"  # positions that start again mark another case of the same name
 
 
 def by_case(items: Iterable[Item]) -> Iterator[Iterator[Item]]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 from entails.corpus.results import Evidence, Novelty, Result
@@ -12,6 +13,7 @@ from entails.readers.records import BadCase, Case
 from entails.reports.groups import by_case
 from entails.reports.jsonl import to_json
 from entails.reports.phrases import location
+from entails.reports.spans import pieces
 from entails.text.document import Document
 
 CONTEXT = 3
@@ -29,17 +31,10 @@ def entries(results: Iterable[Result | Novelty], sources: Iterable[Source]) -> I
 
 def case_entries(results: Iterable[Result | BadCase], cases: Iterable[Case | BadCase]) -> Iterator[Entry]:
     """Yield the entries of a batch, whose results are in the order of its cases."""
-    remaining = iter(cases)
-    for number, group in enumerate(by_case(results)):
-        excerpts = None
+    for number, (group, case) in enumerate(zip(by_case(results), chain(cases, repeat(None)), strict=False)):
+        excerpts = Excerpts(case.sources if isinstance(case, Case) else (), scope=number)
         for result in group:
-            if excerpts is None:
-                case = next((case for case in remaining if _gave(case, result)), None)
-                excerpts = Excerpts(case.sources if isinstance(case, Case) else (), scope=number)
-            if isinstance(result, BadCase):
-                yield {"group": f"Case {result.case}", "outcome": "error", "text": result.error}
-            else:
-                yield excerpts.entry(result) | {"group": f"Case {result.case}"}
+            yield excerpts.entry(result) | {"group": f"Case {result.case}", "case": number}
 
 
 def shown_evidence(result: Result | Novelty) -> tuple[Evidence, ...]:
@@ -53,10 +48,6 @@ def headline(result: Result | Novelty) -> tuple[str | None, str, str]:
     if isinstance(result, Novelty):
         return result.document, result.status, result.text
     return result.case, result.verdict, result.claim
-
-
-def _gave(case: Case | BadCase, result: Result | BadCase) -> bool:
-    return (case.id if isinstance(case, Case) else case.case) == result.case
 
 
 class Excerpts:
@@ -73,10 +64,13 @@ class Excerpts:
         self._keys: dict[tuple[str, bool], str] = {}
         self._sent: set[tuple[str, int]] = set()
 
-    def entry(self, result: Result | Novelty) -> Entry:
+    def entry(self, result: Result | Novelty | BadCase) -> Entry:
+        if isinstance(result, BadCase):
+            return {"group": result.case, "outcome": "error", "text": result.error}
         group, outcome, text = headline(result)
         entry: Entry = {"group": group, "outcome": outcome, "text": text, "support": result.support}
         entry |= {"reasons": result.reasons, "sources": [], "sentences": []}
+        entry["pieces"] = pieces(result) if isinstance(result, Result) and result.spans else []
         entry["quotes"] = [
             self._quote(evidence, entry) | ({} if evidence in result.evidence else {"label": "neutral"})
             for evidence in shown_evidence(result)

@@ -9,11 +9,13 @@ from entails.reports.html_entries import headline, shown_evidence
 from entails.reports.lines import colour, mark
 from entails.reports.phrases import counted, location
 from entails.reports.printable import printable
+from entails.reports.spans import Piece, shown_pieces
 
 MOST_ROWS = 100
 
 _TINTS = {"green": "#1f9d55", "red": "#e5484d", "magenta": "#a35ee0", "yellow": "#d99a06", "cyan": "#3b8fd9"}
 _SIDES = {"entailment": "for", "contradiction": "against", "neutral": "closest"}
+_UNDERLINES = {"unsupported": "dashed", "contradicted": "solid"}
 _CELL = "text-align:left;vertical-align:top;padding:.6em .8em"
 
 
@@ -29,7 +31,8 @@ def html_table(results: Sequence[Result | Novelty]) -> str:
 
 def _row(result: Result | Novelty) -> str:
     group, outcome, text = headline(result)
-    lines = [f"<b>{_text(text)}</b>" + (f" <small>{_text(group)}</small>" if group else "")]
+    claim = "".join(map(_piece, shown_pieces(result))) if isinstance(result, Result) else _text(text)
+    lines = [f"<b>{claim}</b>" + (f" <small>{_text(group)}</small>" if group else "")]
     lines += [_quote(evidence, is_near=evidence not in result.evidence) for evidence in shown_evidence(result)]
     lines += [f"<i>{_text(reason)}</i>" for reason in result.reasons]
     edge = f"border-left:4px solid {_tint(outcome)};white-space:nowrap"
@@ -37,6 +40,13 @@ def _row(result: Result | Novelty) -> str:
         f'<tr><th style="{_CELL};{edge}">{mark(outcome).plain} {outcome}</th>'
         f'<td style="{_CELL};line-height:1.7">{"<br>".join(lines)}</td></tr>'
     )
+
+
+def _piece(piece: Piece) -> str:
+    if piece.label is None:
+        return _inert(piece.text)
+    style = f"text-decoration:underline {_UNDERLINES[piece.label]} {_tint(piece.label)} 2px;text-underline-offset:.2em"
+    return f'<u title="{piece.label}" style="{style}">{_inert(piece.text)}</u>'
 
 
 def _quote(evidence: Evidence, *, is_near: bool) -> str:
@@ -50,4 +60,8 @@ def _tint(outcome: str) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(text)).replace("$", "<span>$</span>")  # notebooks would typeset $...$ as mathematics
+    return _inert(printable(text))
+
+
+def _inert(text: str) -> str:
+    return escape(text).replace("$", "<span>$</span>")  # notebooks would typeset $...$ as mathematics

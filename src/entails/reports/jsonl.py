@@ -31,7 +31,8 @@ def to_json(value: Any) -> Any:
 
 @cache
 def _field_names(record: Any) -> list[str]:
-    return sorted((field.name for field in fields(record)), key=lambda name: name != "case")
+    shown = (field.name for field in fields(record) if not field.metadata.get("exclude"))
+    return sorted(shown, key=lambda name: name != "case")
 
 
 def json_lines(results: Iterable[object]) -> Iterator[str]:

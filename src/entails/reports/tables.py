@@ -22,12 +22,12 @@ _NOVELTY_COLUMNS = ("document", "start", "end", "line", "page", "text", "status"
 
 def claims_csv(results: Iterable[Result]) -> Iterator[str]:
     """Yield a row for each claim."""
-    return _table(_CLAIM_COLUMNS, map(_record, results))
+    return _table((*_CLAIM_COLUMNS, "spans"), map(_record, results))
 
 
 def cases_csv(results: Iterable[Result | BadCase]) -> Iterator[str]:
     """Yield a row for each claim of a batch, and for each bad case."""
-    return _table(("case", *_CLAIM_COLUMNS, "error"), map(_record, results))
+    return _table(("case", *_CLAIM_COLUMNS, "error", "spans"), map(_record, results))
 
 
 def novelty_csv(sentences: Iterable[Novelty]) -> Iterator[str]:
@@ -101,6 +101,7 @@ def _record(item: Result | Novelty | BadCase) -> dict[str, Any]:
         record["reasons"] = " ".join(item.reasons)
     if isinstance(item, Result):
         record["closest"] = _quotes(item.near_misses[:1])
+        record["spans"] = " | ".join(f"{span.label} {span.start}-{span.end}: {span.text}" for span in item.spans)
     return record
 
 

@@ -13,6 +13,7 @@ from entails.readers.records import BadCase
 from entails.reports.groups import by_case
 from entails.reports.lines import Line, badge, colour, mark, plain
 from entails.reports.phrases import CHANGED, counted, location
+from entails.reports.spans import Piece, shown_pieces
 from entails.reports.tally import Tally
 
 QUOTES_SHOWN = 3
@@ -131,11 +132,23 @@ def _judgement(judgement: Judgement, name: Text | str) -> Iterator[Line]:
 
 
 def _claim(result: Result) -> Iterator[Line]:
-    yield Line(badge(result.verdict, _MARGIN), plain(result.claim, "bold") or Text("(empty)", "dim"))
+    cut = shown_pieces(result)
+    claim = Text.assemble(*((text, f"underline {colour(label)}" if label else "") for text, label in cut), style="bold")
+    yield Line(badge(result.verdict, _MARGIN), claim or Text("(empty)", "dim"))
+    if result.spans:
+        yield _unbacked([piece for piece in cut if piece.label], result)
     yield from _grounds(result)
     if result.verdict == "unsupported" and result.near_misses:
         yield _quote("closest", result.near_misses[0])
     yield Line()
+
+
+def _unbacked(found: list[Piece], result: Result) -> Line:
+    """Spell the spans out, since an underline does not reach a log. One that is all markup is given as written."""
+    if len(found) < len(result.spans):
+        found = [Piece(span.text, span.label) for span in result.spans]
+    quotes = (f"“{text}”" + ("" if label == result.verdict else f" ({label})") for text, label in found)
+    return _detail("unbacked", plain(", ".join(quotes)))
 
 
 def _grounds(result: Result | Novelty) -> Iterator[Line]:

@@ -46,8 +46,8 @@ async def check(body: schemas.CheckRequest, request: Request, service: Shared) -
         if len(case.claims) > MOST_CLAIMS or len(case.answer or "") > MOST_PROSE:
             raise LimitError(f"the case is over {MOST_CLAIMS:,} claims or {MOST_PROSE:,} characters; split it")
         corpus = service.corpus(None if uses_served else case.sources)
-        claims = case.claims if case.answer is None else None
-        results = corpus.iter_check(claims, answer=case.answer, question=case.question, **options)
+        claims, answer = case.to_check()
+        results = corpus.iter_check(claims, answer=answer, question=case.question, **options)
         return json_lines(replace(result, case=case.id or None) for result in results)
 
     return await _results(service, request, work, neural=options["method"] == "neural")

@@ -63,14 +63,14 @@ class EvidenceView {
       if (this.#items.length % ROWS_PER_BLOCK === 0) this.list.append(el("div.block"));
       const last = this.#items.at(-1);
       const item = { entry, heading: last?.heading, words: `${entry.group ?? ""} ${entry.text}`.toLowerCase() };
-      if (entry.group !== last?.entry.group) {
+      if (entry.group !== last?.entry.group || entry.case !== last?.entry.case) {
         item.heading = this.list.lastChild.appendChild(el("h3.group", {}, entry.group));
       }
       item.button = el(
         "button.claim",
         { type: "button", tabindex: "-1", onclick: () => this.#click(item) },
         badge(entry.outcome),
-        el("span.text", { dir: "auto" }, entry.text || "(empty)"),
+        el("span.text", { dir: "auto" }, wording(entry) || "(empty)"),
       );
       item.row = el("div.entry", { role: "listitem", "data-outcome": entry.outcome }, item.button);
       this.list.lastChild.append(item.row);
@@ -183,7 +183,7 @@ class EvidenceView {
       "div.finding",
       { "data-outcome": entry.outcome },
       el("div.verdict", {}, badge(entry.outcome), el("span.meaning", {}, MEANINGS[entry.outcome]), support),
-      el("p.statement", { dir: "auto" }, entry.text),
+      el("p.statement", { dir: "auto" }, wording(entry)),
       reasons(entry),
       quotes.length && el("div.links", {}, quotes.map(link)),
     );
@@ -235,6 +235,12 @@ class EvidenceView {
       item.printed = item.row.appendChild(el("div.printed", {}, quotes, reasons(item.entry)));
     }
   }
+}
+
+/** A claim, with the words that the sources do not back underlined. */
+function wording(entry) {
+  const piece = ([text, label]) => (label ? el("u.unbacked", { "data-outcome": label, title: label }, text) : text);
+  return entry.pieces?.map(piece) ?? entry.text;
 }
 
 function reasons(entry) {
