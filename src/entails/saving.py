@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from entails.errors import InputError
+from entails.permissions import audience, create_private, set_mode, take_owner
 
 StrPath = str | os.PathLike[str]
 
@@ -34,8 +35,11 @@ def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) 
 
 
 @contextmanager
-def replacing(output: StrPath) -> Iterator[Path]:
-    """Give the block a path to write to, which becomes `output` if the block ends well."""
+def replacing(output: StrPath, *, holding: Iterable[StrPath] = ()) -> Iterator[Path]:
+    """Give the block an empty file to write to, which becomes `output` if the block ends well.
+
+    It gets the owner and the mode of the file that it replaces, less the readers whom a file of `holding` shuts out.
+    """
     path = Path(output)
     if path.exists() and not path.is_file():  # a device or a pipe must stay what it is
         yield path
@@ -43,7 +47,11 @@ def replacing(output: StrPath) -> Iterator[Path]:
     path = path.resolve()
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
+        usual = create_private(partial)
         yield partial
+        model = path.stat() if path.exists() else usual
+        take_owner(partial, model)
+        set_mode(partial, model.st_mode & audience([path, *holding], partial))
         partial.replace(path)
     except OSError as error:
         raise InputError(f"cannot write {output}: {error.strerror or error}; name another place") from error

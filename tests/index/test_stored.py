@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from contextlib import nullcontext
 from dataclasses import astuple
 from pathlib import Path
 
@@ -9,7 +10,9 @@ import pytest
 from entails import Corpus
 from entails.corpus.indexing import update_index
 from entails.errors import InputError
-from entails.index.folder import FORMAT
+from entails.index.folder import FORMAT, sole_writer
+
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 def content(corpus):
@@ -49,7 +52,7 @@ def test_a_run_with_nothing_to_do_writes_nothing(docs):
     assert [path.name for path in Path("i").glob("generation-*")] == ["generation-1"]
 
 
-def test_once_much_is_deleted_the_scores_are_the_folders_again(docs):
+def test_after_a_deletion_the_scores_are_the_folders(docs):
     counts(docs)
     (docs / "log.txt").write_text("The pier was calm.")
     counts(docs)
@@ -152,9 +155,75 @@ def test_damage_is_named(docs, pattern):
         Corpus.open("i")
 
 
+def test_zeroed_bytes_anywhere_are_noticed(docs):
+    counts(docs)
+    whole = content(Corpus.open("i"))
+    for file in Path("i").glob("*/[!.]*"):
+        data = file.read_bytes()
+        for start in range(0, len(data) - 4, max(4, len(data) // 12)):
+            if any(data[start : start + 4]):
+                file.write_bytes(data[:start] + bytes(4) + data[start + 4 :])
+                with pytest.raises(InputError, match=r"the index is damaged .* index the sources again"):
+                    Corpus.open("i")
+        file.write_bytes(data)
+    assert content(Corpus.open("i")) == whole
+
+
+def test_a_wrong_digit_in_the_catalogue_is_noticed(docs):
+    counts(docs)
+    catalogue = Path("i/generation-1/catalogue.json")
+    catalogue.write_text(catalogue.read_text().replace(": 70}", ": 60}"))
+    with pytest.raises(InputError, match="the index is damaged"):
+        Corpus.open("i")
+
+
+@pytest.mark.parametrize("prune", [False, True])
+@pytest.mark.parametrize("tests_raise", [False, True], ids=["3.14", "3.13"])
+def test_the_files_of_a_locked_folder_stay(docs, monkeypatch, tests_raise, prune):
+    counts(docs)
+    real_stat, left_out = os.stat, []
+
+    def stat(path, **options):  # permissions do not bind root
+        if not isinstance(path, int) and Path(path).parent.name == "old":
+            raise PermissionError(13, "Permission denied")
+        return real_stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", stat)
+    for method, function in (("is_file", "isfile"), ("is_dir", "isdir"), ("exists", "exists")) * (not tests_raise):
+        monkeypatch.setattr(Path, method, lambda path, function=function: getattr(os.path, function)(path))
+    assert counts(docs, prune=prune, on_unreadable=left_out.append) == (0, 0, 0, 3)
+    assert [file.path for file in left_out] == ["docs/old/notes.jsonl"]
+
+
+@pytest.mark.parametrize("name", ["format-1-tantivy-0.26.2", "format-2"])
+@pytest.mark.parametrize("state", ["writable", "read-only", "being updated"])
+def test_an_index_with_the_stems_of_another_tantivy_answers_rightly(docs, monkeypatch, name, state):
+    """Both were written under 0.26.2, which gave "univers" and "ad" where 0.27 gives "universiti" and "add"."""
+    shutil.copytree(FIXTURES / name, "i")
+    if state == "read-only":
+        monkeypatch.setattr(os, "access", lambda *_: False)
+    with sole_writer(Path("i")) if state == "being updated" else nullcontext():
+        index = Corpus.open("i").index
+    for word in ("university", "added"):
+        assert [index.passages[n].quote for n, _ in index.search(word, 9)] == ["The university added a pier."]
+    assert state == "writable" or Path("i/generation-1").exists()
+
+
+def test_other_stems_are_replaced_once_and_without_the_sources(docs, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.index.writing.analyzer_fingerprint", lambda: "another")
+        counts(docs)
+    docs.rename("away")
+    for _ in range(2):
+        Corpus.open("i")
+        assert [path.name for path in Path("i").glob("generation-*")] == ["generation-2"]
+    Path("away").rename(docs)
+    assert_mirrors(docs)
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_an_index_of_each_format_is_read_and_updated(docs, version):
-    shutil.copytree(Path(__file__).with_name("fixtures") / f"format-{version}", "i")
+    shutil.copytree(FIXTURES / f"format-{version}", "i")
     [result] = Corpus.open("i").check(["How many passengers?"], method="bm25")
     [found] = result.evidence
     assert (found.document, found.line, found.start) == ("harbour/ferry.md", 3, 9)

@@ -1,16 +1,16 @@
 """Make a stored index, or bring it up to date with its files."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 
 from entails.errors import InputError
 from entails.index.catalogue import Catalogue, IndexedFile, absolute, digest_of, stamp_of
-from entails.index.folder import current_generation, require_index_or_empty, sole_writer
+from entails.index.folder import current_generation, protect, require_index_or_empty, sole_writer
 from entails.index.passages import to_passages
-from entails.index.stored import Snapshot
+from entails.index.snapshot import Snapshot
 from entails.index.writing import Draft, cannot_write, drafting
 from entails.readers import Unreadable, read_file, source_files
 from entails.readers.documents import OnUnreadable, warn_unreadable
@@ -18,9 +18,6 @@ from entails.readers.files import STDIN, name_of
 from entails.readers.sources import claim_ids, listed
 from entails.resources import progress
 from entails.saving import StrPath
-
-MOST_STALE = 0.25
-"""Once the deleted sentences are this share of the others, the index is written afresh from its stored text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +58,16 @@ def update_index(
         if not named:
             raise InputError("no SOURCE to index; name a file or a folder, as in: entails index docs.index docs/")
         with sole_writer(folder):
-            snapshot = Snapshot(folder) if current_generation(folder) else None
+            generation = current_generation(folder)
+            snapshot = Snapshot(folder) if generation else None
             home = absolute(folder)
             old = snapshot.catalogue if snapshot else Catalogue(home, [])
             plan = _plan(old, home, named, prune, on_unreadable)
             files = [file for file, _ in plan.files]
-            if not snapshot or home != old.home or files != old.files:
-                files = _write(folder, snapshot, old, plan, _Reader(plan, named, on_unreadable))
+            if generation and snapshot and snapshot.is_searchable and (home, files) == (old.home, old.files):
+                protect(generation, (file.location for file in files))
+            else:
+                files = _write(folder, snapshot, plan, _Reader(plan, named, on_unreadable))
     except OSError as error:
         raise cannot_write(folder, error) from error
     return _summary(plan, files)
@@ -76,10 +76,18 @@ def update_index(
 def _plan(old: Catalogue, home: str, sources: list[StrPath], prune: bool, on_unreadable: OnUnreadable) -> _Plan:
     known = {(location := old.locate(file, home)): file._replace(location=location) for file in old.files}
     by_name = {file.name: location for location, file in known.items()}
-    plan = _Plan()
-    for path in source_files(sources, on_unreadable=on_unreadable):
+    plan, locked = _Plan(), set()
+
+    def report_locked(place: Unreadable) -> None:
+        locked.add(Path(absolute(place.path)))
+        on_unreadable(place)
+
+    for path in source_files(sources, on_unreadable=report_locked):
         name, location = name_of(path), absolute(path)
         stamp = stamp_of(location)
+        if stamp is None and location in known and not _is_gone(location):
+            report_locked(Unreadable(name, f"{name}: the file cannot be reached; check its folder's permissions"))
+            continue
         if location not in known and name in by_name and _is_gone(by_name[name]):  # the sources have been moved
             before = known.pop(by_name[name], None)
         else:
@@ -96,7 +104,8 @@ def _plan(old: Catalogue, home: str, sources: list[StrPath], prune: bool, on_unr
     near = {Path(absolute(source)).parent for source in sources}
     others: list[tuple[IndexedFile, Path | None]] = []
     for file in known.values():
-        if prune or (_is_gone(file.location) and not near.isdisjoint(Path(file.location).parents)):
+        places = (Path(file.location), *Path(file.location).parents)
+        if (prune and locked.isdisjoint(places)) or (_is_gone(file.location) and not near.isdisjoint(places[1:])):
             plan.removed.append(file)
         else:
             others.append((file, None))
@@ -106,9 +115,9 @@ def _plan(old: Catalogue, home: str, sources: list[StrPath], prune: bool, on_unr
 
 def _is_gone(location: str) -> bool:
     try:
-        return not Path(location).is_file()
-    except OSError:  # such as a folder that may not be entered
-        return False
+        return not stat.S_ISREG(Path(location).stat().st_mode)
+    except OSError as error:  # any other, such as a folder that may not be entered, says nothing of the file
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 class _Reader:
@@ -131,31 +140,23 @@ class _Reader:
         return draft.add(file, ((document.id, to_passages(document)) for document in documents))
 
 
-def _write(folder: Path, snapshot: Snapshot | None, old: Catalogue, plan: _Plan, reader: _Reader) -> list[IndexedFile]:
-    stale = old.stale + sum(file.size for file in plan.removed)
-    afresh = stale > MOST_STALE * sum(file.size for file, _ in plan.files)
-    with drafting(folder, 0 if afresh else old.next_key) as draft:
-        for file in () if afresh else plan.removed:
-            draft.remove(file)
-        files = list(_fill(draft, plan, reader, snapshot if afresh else None))
+def _write(folder: Path, snapshot: Snapshot | None, plan: _Plan, reader: _Reader) -> list[IndexedFile]:
+    with drafting(folder, snapshot, plan.removed) as draft:
+        files = list(_fill(draft, plan, reader, snapshot))
         if not files and not snapshot:
             raise InputError("no file of the sources can be read; give text, Markdown, HTML, PDF, DOCX or JSONL files")
-        draft.finish(Catalogue(absolute(folder), files, draft.next_key, 0 if afresh else stale))
+        draft.finish(absolute(folder), files)
     return files
 
 
-def _fill(draft: Draft, plan: _Plan, reader: _Reader, copied: Snapshot | None) -> Iterator[IndexedFile]:
+def _fill(draft: Draft, plan: _Plan, reader: _Reader, snapshot: Snapshot | None) -> Iterator[IndexedFile]:
     with progress.task("Indexing files", len(plan.files)) as advance:
         for file, path in plan.files:
             if path is not None:
                 if added := reader.add(draft, file, path):
                     yield added
-            elif copied:
-                keys = accumulate(file.documents.values(), initial=file.first_key)
-                stored = zip(file.documents.items(), keys, strict=False)
-                yield draft.add(file, ((name, copied.passages(key, size)) for (name, size), key in stored))
-            else:
-                yield file
+            elif snapshot:
+                yield draft.keep(file, snapshot)
             advance(1)
 
 

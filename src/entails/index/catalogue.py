@@ -4,10 +4,11 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from entails.index.segments import Segment
 from entails.saving import StrPath
 
 
@@ -28,22 +29,39 @@ class IndexedFile(NamedTuple):
         return sum(self.documents.values())
 
 
+class Part(NamedTuple):
+    """Whole files with consecutive keys, and the segments that hold them and nothing else."""
+
+    first_key: int
+    size: int
+    segments: list[Segment]
+
+    @property
+    def end_key(self) -> int:
+        return self.first_key + self.size
+
+
 @dataclass(frozen=True, slots=True)
 class Catalogue:
     home: str
     """Where the index was when this was written."""
     files: list[IndexedFile]
-    next_key: int = 0
-    stale: int = 0
-    """Deleted sentences that may still take up room and count in BM25's statistics."""
+    parts: list[Part] = field(default_factory=list)
+    """In the order of their keys."""
+    analyzer: str | None = None
+    """The fingerprint of the analyzer that made the stems."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        home, files, next_key, stale = json.loads(path.read_bytes())
-        return cls(home, list(map(IndexedFile._make, files)), next_key, stale)
+        saved = json.loads(path.read_bytes())
+        # Format 1 is a list. With no analyzer on record, all its text is written again, in parts.
+        fields = saved if isinstance(saved, dict) else dict(zip(("home", "files"), saved, strict=False))
+        files, parts = map(IndexedFile._make, fields["files"]), map(Part._make, fields.get("parts", ()))
+        return cls(fields["home"], list(files), list(parts), fields.get("analyzer"))
 
     def dump(self) -> bytes:
-        return json.dumps([self.home, self.files, self.next_key, self.stale]).encode()
+        fields = {"home": self.home, "files": self.files, "parts": self.parts, "analyzer": self.analyzer}
+        return json.dumps(fields).encode()
 
     def locate(self, file: IndexedFile, home: str) -> str:
         """Return where a file is, now that the index is at `home`: it may have been moved along with the index."""

@@ -7,14 +7,18 @@ effect when the manifest is renamed into place. So a reader, or a writer that is
 import json
 import os
 import shutil
-from collections.abc import Iterator
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from entails.errors import InputError
+from entails.index.segments import META, Segment, segment_files
+from entails.permissions import OWNER, audience, set_mode, take_owner
 from entails.saving import INDEX_MANIFEST, is_index, replacing
 
-FORMAT = 1
+FORMAT = 2
 CATALOGUE = "catalogue.json"
 _LOCK = ".entails-index.lock"
 _GENERATION = "generation-"
@@ -34,6 +38,13 @@ def current_generation(folder: Path) -> Path | None:
         return folder / f"{_GENERATION}{manifest['generation']:d}" if manifest["generation"] else None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(folder, error) from error
+
+
+def verify_lists(generation: Path) -> None:
+    """Raise ValueError unless the lists of files and of segments are as they were written. Format 1 does not say."""
+    manifest = json.loads(generation.with_name(INDEX_MANIFEST).read_bytes())
+    if manifest["format"] > 1 and manifest["checksum"] != _checksum(generation):
+        raise ValueError(f"{CATALOGUE} or {META} fails its checksum")
 
 
 def damaged(folder: Path, error: Exception) -> InputError:
@@ -68,7 +79,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: another process is updating this index; wait for it to finish") from None
     try:
         if not is_index(folder):
-            _publish(folder, 0)
+            _write_manifest(folder, generation=0)
         _tidy(folder)
         yield
     finally:
@@ -79,38 +90,56 @@ def sole_writer(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def next_generation(folder: Path, *, empty: bool) -> Iterator[Path]:
-    """Give the block a copy of the current generation, or an empty one, which is published if the block ends well."""
+def next_generation(folder: Path, kept: Iterable[Segment]) -> Path:
+    """Return a draft that has these segments of the current generation. It is private until it is published."""
     current = current_generation(folder)
-    number = int(current.name.removeprefix(_GENERATION)) + 1 if current else 1
-    draft = folder / f"{_GENERATION}{number}"
+    draft = folder / f"{_GENERATION}{_number(current) + 1 if current else 1}"
     draft.mkdir()
-    for file in search_files(current) if current and not empty else ():
+    set_mode(draft, draft.stat().st_mode & OWNER)
+    for file in segment_files(current, kept) if current else ():
         try:
             (draft / file.name).hardlink_to(file)
         except OSError:  # the file system has no links
             shutil.copyfile(file, draft / file.name)
-    yield draft
+    return draft
+
+
+def publish(draft: Path, sources: Iterable[str]) -> None:
+    """Make a draft, which holds the text of `sources`, the current generation."""
     for file in draft.iterdir():
-        if not file.name.endswith(".lock"):
-            _sync(file)
-        if file.name.endswith(".json"):  # tantivy makes these private, which would shut out other readers
-            with suppress(OSError):
-                shutil.copymode(folder / INDEX_MANIFEST, file)
+        _sync(file)
+    protect(draft, sources)
     _sync(draft)
-    _sync(folder)
-    _publish(folder, number)
+    _sync(draft.parent)
+    _write_manifest(draft.parent, generation=_number(draft), checksum=_checksum(draft))
 
 
-def search_files(generation: Path) -> list[Path]:
-    """Return tantivy's files. It never writes to one of them again, but replaces it."""
-    return [file for file in generation.iterdir() if file.name != CATALOGUE and file.suffix != ".lock"]
+def protect(generation: Path, sources: Iterable[str]) -> None:
+    """Give a generation the index's owner and modes, less the readers whom a source or the current one shuts out."""
+    folder = generation.parent.resolve()
+    current = current_generation(folder)
+    replaced = [file for file in current.iterdir() if not file.name.startswith(".")] if current else []
+    allowed = audience([*sources, *replaced], folder)
+    files = [folder / INDEX_MANIFEST, *generation.iterdir()]
+    for paths in (files, [folder, generation]):
+        model = paths[0].stat()
+        for path in paths:
+            take_owner(path, model)
+            set_mode(path, model.st_mode & allowed)
+    take_owner(folder / _LOCK, folder.stat())
 
 
-def _publish(folder: Path, generation: int) -> None:
+def _number(generation: Path) -> int:
+    return int(generation.name.removeprefix(_GENERATION))
+
+
+def _checksum(generation: Path) -> int:
+    return zlib.crc32((generation / CATALOGUE).read_bytes(), zlib.crc32((generation / META).read_bytes()))
+
+
+def _write_manifest(folder: Path, **fields: int) -> None:
     with replacing(folder / INDEX_MANIFEST) as partial:
-        partial.write_text(json.dumps({"format": FORMAT, "generation": generation}) + "\n")
+        partial.write_text(json.dumps({"format": FORMAT, **fields}) + "\n")
         _sync(partial)
     _sync(folder)
 
@@ -130,6 +159,9 @@ def _tidy(folder: Path) -> None:
     for generation in folder.glob(f"{_GENERATION}[0-9]*"):
         if generation != current:
             shutil.rmtree(generation, ignore_errors=True)
+            if generation.exists():
+                message = "cannot be removed, and may hold deleted text; close the index's readers and update it again"
+                warnings.warn(f"{generation} {message}", RuntimeWarning, stacklevel=1)
     for partial in folder.glob(f".{INDEX_MANIFEST}.*"):
         partial.unlink()
 

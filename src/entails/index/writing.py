@@ -1,7 +1,17 @@
-"""Write the next generation of an index."""
+"""Write the next generation of an index.
 
+tantivy only marks a sentence as deleted, and merges its files as it sees fit. So the index is written in parts of a
+bounded size, each as a tantivy index of its own, and searched as one. A part that loses a file is written again
+without it.
+"""
+
+import shutil
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import accumulate, chain
+from operator import attrgetter
 from pathlib import Path
 
 import tantivy
@@ -9,69 +19,140 @@ import tantivy
 from entails.errors import ResourceError
 from entails.index.blocks import BLOCK, pack
 from entails.index.bm25 import entries, schema_builder
-from entails.index.catalogue import Catalogue, IndexedFile
-from entails.index.folder import CATALOGUE, next_generation
+from entails.index.catalogue import Catalogue, IndexedFile, Part
+from entails.index.folder import CATALOGUE, next_generation, publish
 from entails.index.passages import Passage
+from entails.index.segments import READERS_LOCK, list_segments, listed_segments, segment_files
+from entails.index.snapshot import Snapshot
+from entails.text.words import analyzer_fingerprint
 
 HEAP_BYTES = 256_000_000
+PART = 32_768
+"""The most sentences in a part, unless it is a single file. They take about a second to write."""
+
+Documents = Iterable[tuple[str, Sequence[Passage]]]
 
 
 class Draft:
-    """The sentences of a generation that is being written."""
+    """A generation that is being written."""
 
-    def __init__(self, generation: Path, next_key: int) -> None:
-        builder = schema_builder()
-        builder.add_integer_field("file", indexed=True)
-        builder.add_integer_field("block", indexed=True)
-        builder.add_bytes_field("sentences", stored=True)
+    def __init__(self, generation: Path, kept: list[Part]) -> None:
         self._generation = generation
-        with _as_os_error():
-            index = tantivy.Index(builder.build(), str(generation))
-            index.config_reader("manual")
-            self._writer = index.writer(HEAP_BYTES, num_threads=1)
-        self.next_key = next_key
+        self._kept = kept
+        self._next_key = kept[-1].end_key if kept else 0
+        self._open: _PartWriter | None = None
+        self._closer = ThreadPoolExecutor(1)  # one part goes to the disk while the next is filled
+        self._closed: list[Future[Part]] = []
 
-    def add(self, file: IndexedFile, documents: Iterable[tuple[str, Sequence[Passage]]]) -> IndexedFile:
+    def keep(self, file: IndexedFile, snapshot: Snapshot) -> IndexedFile:
+        """Take over a file of the last generation, and return its record for the catalogue."""
+        n = bisect_right(self._kept, file.first_key, key=attrgetter("first_key"))
+        if n and file.first_key < self._kept[n - 1].end_key:
+            return file
+        return self.add(file, snapshot.documents(file))
+
+    def add(self, file: IndexedFile, documents: Documents) -> IndexedFile:
         """Add a file's documents, and return its record for the catalogue."""
-        first_key, sizes = self.next_key, {}
-        for name, passages in documents:
-            with _as_os_error():
-                for n, entry in enumerate(entries(passages, self.next_key)):
-                    entry.add_integer("file", first_key)
-                    if n % BLOCK == 0:
-                        entry.add_integer("block", self.next_key + n)
-                        entry.add_bytes("sentences", pack(passages[n : n + BLOCK]))
-                    self._writer.add_document(entry)
-            self.next_key += len(passages)
+        first_key, sizes = self._next_key, {}
+        for name, passages in self._make_room(iter(documents)):
+            if passages:
+                self._open = self._open or _PartWriter(self._generation, self._next_key)
+                self._open.add(passages)
+            self._next_key += len(passages)
             sizes[name] = len(passages)
         return file._replace(first_key=first_key, documents=sizes)
 
-    def remove(self, file: IndexedFile) -> None:
-        if file.size:  # or else its key is the next file's
-            self._writer.delete_documents_by_term("file", file.first_key)
-
-    def finish(self, catalogue: Catalogue) -> None:
-        with _as_os_error():
-            self._writer.commit()
-            self._writer.wait_merging_threads()
+    def finish(self, home: str, files: list[IndexedFile]) -> None:
+        """Complete the generation, and make it the current one."""
+        self._close_part()
+        parts = self._kept + [part.result() for part in self._closed]
+        _empty_index(self._generation)
+        list_segments(self._generation, [segment for part in parts for segment in part.segments])
+        (self._generation / READERS_LOCK).touch()
+        catalogue = Catalogue(home, files, parts, analyzer_fingerprint())
         (self._generation / CATALOGUE).write_bytes(catalogue.dump())
+        publish(self._generation, [file.location for file in files])
+
+    def stop(self) -> None:
+        """End the threads, so that nothing writes to a generation as it is removed."""
+        self._closer.shutdown()
+        if self._open:
+            self._open.abandon()
+
+    def _make_room(self, documents: Iterator[tuple[str, Sequence[Passage]]]) -> Documents:
+        """Close the open part unless the whole file fits in it. No more of the file is read ahead than that takes."""
+        ahead, size = [], self._open.size if self._open else 0
+        for document in documents:
+            ahead.append(document)
+            if (size := size + len(document[1])) > PART:
+                self._close_part()
+                break
+        return chain(ahead, documents)
+
+    def _close_part(self) -> None:
+        if self._open:
+            if self._closed:
+                self._closed[-1].result()
+            self._closed.append(self._closer.submit(self._open.close))
+            self._open = None
+
+
+class _PartWriter:
+    def __init__(self, generation: Path, first_key: int) -> None:
+        self._folder = generation / f"part-{first_key}"
+        self._first_key = first_key
+        self.size = 0
+        self._folder.mkdir()
+        with _as_os_error():
+            self._writer = _empty_index(self._folder).writer(HEAP_BYTES, num_threads=1)
+
+    def add(self, passages: Sequence[Passage]) -> None:
+        key = self._first_key + self.size
+        with _as_os_error():
+            for n, entry in enumerate(entries(passages, key)):
+                if n % BLOCK == 0:
+                    entry.add_integer("block", key + n)
+                    entry.add_bytes("sentences", pack(passages[n : n + BLOCK]))
+                self._writer.add_document(entry)
+        self.size += len(passages)
+
+    def close(self) -> Part:
+        """Write the part's segments, and move them into the generation."""
+        try:
+            with _as_os_error():
+                self._writer.commit()
+                self._writer.wait_merging_threads()
+        finally:
+            self.abandon()
+        segments = listed_segments(self._folder)
+        for file in segment_files(self._folder, segments):
+            file.rename(self._folder.with_name(file.name))
+        shutil.rmtree(self._folder)
+        return Part(self._first_key, self.size, segments)
 
     def abandon(self) -> None:
-        """Stop tantivy's threads, so that nothing writes to the generation as it is removed."""
         with suppress(ValueError, RuntimeError):
             self._writer.wait_merging_threads()
 
 
 @contextmanager
-def drafting(folder: Path, next_key: int) -> Iterator[Draft]:
-    """Give the block a draft to fill and finish. With a `next_key` of 0, it starts empty."""
-    with next_generation(folder, empty=not next_key) as generation:
-        draft = Draft(generation, next_key)
-        try:
-            yield draft
-        except BaseException:
-            draft.abandon()
-            raise
+def drafting(folder: Path, snapshot: Snapshot | None, removed: Iterable[IndexedFile] = ()) -> Iterator[Draft]:
+    """Give the block a draft, to which it passes every file that the index is to have, and which it finishes."""
+    kept = _untouched(snapshot.catalogue.parts, removed) if snapshot and snapshot.is_searchable else []
+    generation = next_generation(folder, [segment for part in kept for segment in part.segments])
+    draft = Draft(generation, kept)
+    try:
+        yield draft
+    finally:
+        draft.stop()
+
+
+def restem(snapshot: Snapshot, home: str) -> None:
+    """Write an index again from its stored text. The caller is its sole writer."""
+    catalogue = snapshot.catalogue
+    with drafting(snapshot.folder, snapshot) as draft:
+        files = (file._replace(location=catalogue.locate(file, home)) for file in catalogue.files)
+        draft.finish(home, [draft.keep(file, snapshot) for file in files])
 
 
 def cannot_write(folder: Path, error: OSError) -> ResourceError:
@@ -79,6 +160,25 @@ def cannot_write(folder: Path, error: OSError) -> ResourceError:
         f"{folder}: cannot write the index ({error.strerror or error}), so it is as it was; "
         "check the free space and the permissions, and run this again"
     )
+
+
+def _untouched(parts: list[Part], removed: Iterable[IndexedFile]) -> list[Part]:
+    """Return the parts that lose no file. The smallest are written again too, or each update would leave one more."""
+    starts = [part.first_key for part in parts]
+    losing = {bisect_right(starts, file.first_key) - 1 for file in removed if file.size}
+    whole = sorted((part for n, part in enumerate(parts) if n not in losing), key=attrgetter("size"))
+    smallest = bisect_right(list(accumulate(part.size for part in whole)), PART // 2)
+    return sorted(whole[smallest:], key=attrgetter("first_key"))
+
+
+def _empty_index(folder: Path) -> tantivy.Index:
+    builder = schema_builder()
+    builder.add_integer_field("block", indexed=True)
+    builder.add_bytes_field("sentences", stored=True)
+    with _as_os_error():
+        index = tantivy.Index(builder.build(), str(folder))
+        index.config_reader("manual")
+    return index
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The words that carry a text's meaning, as stems."""
 
+import hashlib
 import unicodedata
 from functools import cache
 
@@ -53,3 +54,16 @@ def stems(text: str) -> list[str]:
     ['munoz']
     """
     return analyzer().analyze(unicodedata.normalize("NFC", text))  # a separate accent would split its word
+
+
+@cache
+def analyzer_fingerprint() -> str:
+    """Return a name for what `stems` does. Stems that were stored under another name may not match today's.
+
+    Any release of tantivy may change a word's stem, and no sample has every word, so the release counts too.
+    """
+    from importlib import metadata
+
+    sample = f"Universities added Muñoz's 3.5 skies, generously ORGANIZING emergencies {'long' * 19} {'long' * 21}"
+    described = (metadata.version("tantivy"), sorted(STOP_WORDS), stems(sample))
+    return hashlib.sha256(ascii(described).encode()).hexdigest()[:16]
