@@ -1,9 +1,13 @@
+import time
+
+import pint
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entails.text.comparison import compare, relate
 from entails.text.quantities import find_quantities
+from entails.text.units import UNITS, conversion
 
 
 @pytest.mark.parametrize(
@@ -40,6 +44,37 @@ from entails.text.quantities import find_quantities
         ("March 2021", "03/04/2021", "open"),
         ("the 1990s", "1997", "agrees"),
         ("before 1950", "1951", "conflicts"),
+        ("2 May", "May 2nd, 2020", "agrees"),
+        ("May 2", "15 April", "conflicts"),
+        ("12,000", "12 000", "agrees"),
+        ("1,250,000", "1\u202f250\u202f000", "agrees"),
+        ("1,250", "1250,00", "agrees"),
+        ("€1,250.50", "1.250,50 €", "agrees"),
+        ("25.5", "2.55E+01", "agrees"),
+        ("3.5 billion", "3.5 × 10⁹", "agrees"),
+        ("0.004 g", "4 x 10^-3 g", "agrees"),
+        ("10,000", "10⁴", "agrees"),
+        ("104", "10⁴", "conflicts"),
+        ("0.5", ".5", "agrees"),
+        ("90 minutes", "1 hour and 30 minutes", "agrees"),
+        ("2.5 hours", "two and a half hours", "agrees"),
+        ("$0.50", "50 cents", "agrees"),
+        ("$48.2 million", "$48,200 thousand", "agrees"),
+        ("-$1,067", "$(1,067)", "agrees"),
+        ("-1,067", "Income: (1,067)", "agrees"),
+        ("12%", "(12)%", "conflicts"),
+        ("$700", "The result was ($700).", "conflicts"),
+        ("$700", "The fee ($700) is due.", "agrees"),
+        ("7:45 pm", "19:45", "agrees"),
+        ("7:45 a.m.", "19:45", "conflicts"),
+        ("7:45 pm", "7:45", "open"),
+        ("noon", "12:00 PM", "agrees"),
+        ("12 am", "0:0", "agrees"),
+        ("up to 80 GB", "4 GB", "open"),
+        ("up to 80 GB", "up to 4 GB", "open"),
+        ("just over 200", "185", "conflicts"),
+        ("nearly 200", "185", "agrees"),
+        ("30+", "at least 30", "agrees"),
     ],
 )
 def test_relations(claimed, stated, relation):
@@ -48,9 +83,10 @@ def test_relations(claimed, stated, relation):
 
 
 @pytest.mark.parametrize(
-    "text", ["COVID-19 and the K2", "see section 4", "on Flight 93", "at 21:45", "won 3-1", "one of them"]
+    "text",
+    ["COVID-19 and the K2", "see section 4", "on Flight 93", "steps 7 and 8", "won 3-1", "a 401(k)", "one of them"],
 )
-def test_names_times_and_scores_are_no_amounts(text):
+def test_names_and_scores_are_no_amounts(text):
     assert find_quantities(text) == ()
 
 
@@ -58,6 +94,53 @@ def test_a_value_is_paired_with_the_one_for_the_same_thing():
     source = "The hall has 12 doors and 300 seats."
     assert compare("The hall has 450 seats.", source).corrected == "The hall has 12 doors and 450 seats."
     assert compare("The hall has over 100 doors.", source).harmonised == source
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "harmonised"),
+    [
+        ("Open 9 am to 5:30 pm.", "Monday: 9:0-17:30", "Monday: 9 am-5:30 pm"),
+        ("Open 9 am to 5 pm.", "Mon: 9:0-17:0; Tue: 9:0-17:0", "Mon: 9 am-5 pm; Tue: 9 am-5 pm"),
+        ("It made a loss of $700.", "The result was ($700).", "The result was ($700) (a loss of $700)."),
+        ("Sales fell by 4%.", "Change: -4%", "Change: -4% (down 4%)"),
+        ("It has 1.2 million users.", "It has 1,230,000 users.", "It has 1,230,000 (1.2 million) users."),
+        ("It is 3,000 g.", "It went from 2 to 3 kg.", "It went from 2 to 3 kg (3,000 g)."),
+        ("Sales rose by 4%.", "Change: -4%", None),
+        ("Sales fell to 4%.", "Change: -4%", None),
+        ("It holds up to 80 GB.", "It holds 4 GB.", None),
+        ("Here it is within 95 words.", "He ran for three terms and 2 days.", None),
+        ("Use two eggs.", "1. Melt it. 2. Stir it.", None),
+        ("It takes 2-10 weeks.", "It takes 3 weeks.", None),
+        ("It has 400 seats.", "It has about 400 seats.", None),
+        ("It opened in 2019.", "It opened on 14 March 2019.", None),
+        ("It shuts at 6:30 pm.", "It shuts at 6:30.", None),
+        ("It went from 2 to 3 million.", "It was 2,000,000.", None),
+    ],
+)
+def test_the_harmonised_source_says_no_more_and_no_less(claim, source, harmonised):
+    assert compare(claim, source).harmonised == (harmonised or source)
+
+
+def test_a_repeated_figure_conflicts_only_with_a_likelier_one():
+    assert compare("It has 12 doors and 12 seats.", "It has 12 doors and 300 seats.").conflicting
+    assert not compare("It has 12 doors. All 12 doors lock.", "It has 12 doors and 300 seats.").conflicting
+
+
+def test_thousands_of_amounts_take_linear_time():
+    claim, source = (" ".join(f"Item costs ${3 * n + odd}." for n in range(2000)) for odd in (1, 2))
+    started = time.process_time()
+    assert compare(claim, source).conflicting
+    assert time.process_time() - started < 5
+
+
+def test_unit_sizes_are_pints():
+    registry = pint.UnitRegistry()
+    measures = [[name for name, _, _ in units if name in registry] for units in UNITS.values()]
+    pairs = [(names[0], name) for names in measures for name in names[1:] if name not in ("decades", "basis_points")]
+    assert len(pairs) > 40
+    for source, target in pairs:
+        factor, offset = conversion(source, target)
+        assert 7 * factor + offset == pytest.approx(registry.Quantity(7, source).m_as(target), rel=1e-5)
 
 
 def test_another_years_amount_is_another_period():
@@ -83,6 +166,15 @@ WORDS = [
     "about",
     "two",
     "x",
+    "(",
+    ")",
+    ":30",
+    "pm",
+    "from",
+    "over",
+    "e9",
+    "⁹",
+    ",",
 ]
 
 
