@@ -1,8 +1,12 @@
-"""Name things without importing their modules until they are used."""
+"""Import or make things only when they are used."""
 
-from collections.abc import Callable, Collection, Mapping
+import threading
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cache, wraps
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 def import_name(path: str) -> Any:
@@ -21,3 +25,15 @@ def lazy_names(package: str, modules: Mapping[str, Collection[str]]) -> Callable
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find
+
+
+def once(function: Callable[..., T]) -> Callable[..., T]:
+    """Like `functools.cache`, but a thread waits for a call with the same arguments, and for no other."""
+    remembered, locks = cache(function), dict[Hashable, threading.Lock]()
+
+    @wraps(function)
+    def call(*arguments: Hashable) -> T:
+        with locks.setdefault(arguments, threading.Lock()):
+            return remembered(*arguments)
+
+    return call

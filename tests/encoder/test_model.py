@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ml_dtypes
@@ -70,6 +74,52 @@ def test_unsigned_weights_give_the_same_logits(checkpoint, monkeypatch):
     usual = output(Spec(checkpoint(name="a")[0], "logits"))[0]
     monkeypatch.setattr(model, "saturates", lambda: True)
     assert output(Spec(checkpoint(name="b")[0], "logits"))[0] == pytest.approx(usual, abs=1e-5)
+
+
+@pytest.mark.parametrize(("saturating", "read_only"), [(False, False), (True, False), (False, True)])
+def test_a_cache_serves_the_other_kind_of_processor_without_the_checkpoint(
+    checkpoint, monkeypatch, saturating, read_only
+):
+    if model.saturates():
+        pytest.skip("this processor cannot run signed weights")
+    monkeypatch.setattr(model, "saturates", lambda: saturating)
+    monkeypatch.setattr("entails.encoder.graph.PAGE", 2048)  # so that some weights are in a file of their own
+    folder = checkpoint()[0]
+    expected = output(Spec(folder, "logits"))[0]
+    script = f"""
+import filelock, onnx, sys
+from entails.encoder import compiler, model, spec
+def refuse(*_): raise PermissionError(30, "Read-only file system")
+model.saturates, compiler.Checkpoint = lambda: {not saturating}, None
+filelock.FileLock = refuse if {read_only} else filelock.FileLock
+asked = spec.Spec(sys.argv[1], "logits")
+loaded = model.load_model(asked)
+graph = onnx.load(model._compiled(*model._identify(asked)) / "model.onnx").graph
+assert any(tensor.data_type == onnx.TensorProto.INT8 for tensor in graph.initializer) == {saturating}
+print(*loaded.run([loaded.tokenizer.encode(*{PAIR})])[0])
+"""
+    done = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, text=True)
+    assert list(map(float, done.stdout.split())) == pytest.approx(expected, abs=1e-5), done.stderr
+
+
+def test_a_compilation_keeps_no_other_model_waiting(checkpoint, monkeypatch):
+    ready, slow = (Spec(checkpoint(name=name)[0], "logits") for name in "ab")
+    loaded, began, finish, save_model = load_model(ready), threading.Event(), threading.Event(), compiler.save_model
+
+    def slowly(*arguments, **options):
+        began.set()
+        finish.wait()
+        save_model(*arguments, **options)
+
+    monkeypatch.setattr(compiler, "save_model", slowly)
+    with ThreadPoolExecutor(3) as pool:
+        first, second = (pool.submit(load_model, slow) for _ in range(2))
+        try:
+            assert began.wait(60)
+            assert pool.submit(load_model, ready).result(10) is loaded
+        finally:
+            finish.set()
+    assert first.result() is second.result()
 
 
 def test_a_model_that_int8_would_change_stays_exact(checkpoint, monkeypatch):

@@ -1,9 +1,11 @@
 """Load a model, compiling it on first use, and ask it for logits or vectors."""
 
+import atexit
 import hashlib
 import json
 import re
-import threading
+import shutil
+import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -18,12 +20,11 @@ from tokenizers import Encoding
 from entails.encoder.runtime import Vocabulary, open_session, run
 from entails.encoder.spec import Spec
 from entails.errors import LimitError, ResourceError
-from entails.resources.cache import cached
+from entails.lazy import import_name, once
+from entails.resources.cache import cache_root, cached
 
 GRAPH_VERSION = 4  # raise it when the compiled files change, so that older ones are not picked up
 TEXTS_AT_ONCE = 4096
-
-_loading = threading.Lock()
 
 
 class Model:
@@ -64,14 +65,12 @@ class Model:
 
 def load_model(spec: Spec) -> Model:
     """Return the model for `spec`. It is downloaded and compiled once per machine, and loaded once per process."""
-    with _loading:
-        return _load(*_identify(spec))
+    return _load(*_identify(spec))
 
 
 def compile_model(spec: Spec) -> None:
     """Download and compile a model that may be needed later, when there may be no network."""
-    with _loading:
-        _compiled(*_identify(spec))
+    _compiled(*_identify(spec))
 
 
 def _identify(spec: Spec) -> tuple[Spec, str]:
@@ -83,17 +82,30 @@ def _identify(spec: Spec) -> tuple[Spec, str]:
     return replace(spec, model=str(folder.resolve())), stamp
 
 
-@cache
+@once
 def _compiled(spec: Spec, stamp: str) -> Path:
     def build(empty: Path) -> None:
-        _compiler().save_model(spec, _vocabulary(spec.model, stamp), empty, unsigned=unsigned)
+        if other.is_dir():  # the cache was made on another kind of processor, and the checkpoint may not be here
+            import_name("entails.encoder.signs:save_converted")(other, empty, unsigned=unsigned)
+        else:
+            _compiler().save_model(spec, _vocabulary(spec.model, stamp), empty, unsigned=unsigned)
 
     unsigned = spec.precision == "int8" and saturates()
     adapter = hashlib.sha256(spec.adapter.read_bytes()).hexdigest() if spec.adapter else None
-    return cached(_entry(spec.model, stamp, spec.output, spec.precision, spec.layers, adapter, unsigned), build)
+    settings = (stamp, spec.output, spec.precision, spec.layers, adapter)
+    other = cache_root() / _entry(spec.model, *settings, not unsigned)
+    try:
+        return cached(_entry(spec.model, *settings, unsigned), build)
+    except ResourceError:
+        if not other.is_dir():
+            raise
+    folder = Path(tempfile.mkdtemp())  # since the cache is read-only, as in a container
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    build(folder)
+    return folder
 
 
-@cache
+@once
 def _load(spec: Spec, stamp: str) -> Model:
     vocabulary, folder = _vocabulary(spec.model, stamp), _compiled(spec, stamp)
     try:
@@ -102,7 +114,7 @@ def _load(spec: Spec, stamp: str) -> Model:
         raise _damaged(folder) from error
 
 
-@cache
+@once
 def _vocabulary(model: str, stamp: str) -> Vocabulary:
     folder = cached(_entry(model, stamp), lambda empty: _compiler().save_vocabulary(model, empty))
     try:
