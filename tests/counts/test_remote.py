@@ -76,6 +76,24 @@ def test_infinigram_errors_with_status_200_are_not_counts_and_sampled_zeros_are_
         assert counts.count(["a"]) == 0
 
 
+def test_infinigram_samples_as_little_as_it_may_and_a_sampled_zero_is_not_kept(server):
+    server.answers = [{"count": 0, "approx": True}, {"count": 40, "approx": True}]
+    counts = InfiniGram(f"@{server.url}", interval=0)
+    with pytest.warns(UserWarning, match="zeros may be false"):
+        assert [counts.count(["bank", "mud"]) for _ in range(3)] == [0, 40, 40]
+    assert [request["max_clause_freq"] for request in server.requests] == [500_000] * 2
+
+
+@pytest.mark.parametrize(
+    ("warning", "expected"),
+    [("The search timed out, only partial results are available.", [9, 9]), ("Something else is amiss.", [2, 9])],
+)
+def test_a_total_that_mediawiki_warns_of_is_not_kept(server, warning, expected):
+    server.answers = [hits(2) | {"warnings": {"search": {"warnings": warning}}}, hits(9)]
+    counts = MediaWiki(server.url, interval=0)
+    assert [counts.count(["bank"]) for _ in range(2)] == expected
+
+
 def test_queries_past_a_limit_are_not_sent(server):
     infinigram = InfiniGram(f"@{server.url}")
     for counts, query in (

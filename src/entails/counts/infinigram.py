@@ -6,13 +6,15 @@ from itertools import product
 from typing import Any
 
 from entails.counts.hits import Clause, alternatives
-from entails.counts.remote import INTERVAL_SECONDS, Service
+from entails.counts.remote import INTERVAL_SECONDS, Count, Service
 from entails.errors import LimitError, ResourceError
 
 URL = "https://api.infini-gram.io/"
 INDEX = "v4_dolma-v1_7_llama"
 MOST_CLAUSES = MOST_TERMS = 4
 MOST_CHARACTERS = 1000
+MOST_MATCHES = 500_000
+"""A clause with more is sampled when it is joined to another. This is ten times the default, and the most allowed."""
 
 
 class InfiniGram:
@@ -35,7 +37,9 @@ class InfiniGram:
     def _count(self, query: str) -> int:
         if len(query) > MOST_CHARACTERS:
             raise LimitError(f"infini-gram takes {MOST_CHARACTERS:,} characters; use a shorter query")
-        return self._service.count("POST", {"index": self._index, "query_type": "count", "query": query}, _read)
+        request = {"index": self._index, "query_type": "count", "query": query}
+        sampling = {"max_clause_freq": MOST_MATCHES} if " AND " in query else {}
+        return self._service.count("POST", {**request, **sampling}, _read)
 
 
 def _parts(clause: Clause) -> list[str]:
@@ -47,9 +51,10 @@ def _parts(clause: Clause) -> list[str]:
     return [" OR ".join(terms[start : start + MOST_TERMS]) for start in range(0, len(terms), MOST_TERMS)]
 
 
-def _read(answer: Any) -> int:
+def _read(answer: Any) -> Count:
     if "error" in answer:  # also with status 200
         raise ResourceError(f"infini-gram refused a query ({str(answer['error'])[:200]}); check the index's name")
     if answer.get("approx") and not answer["count"]:
         warnings.warn("infini-gram samples frequent words, so some of its zeros may be false", stacklevel=1)
-    return int(answer["count"])
+        return Count(0, is_sure=False)
+    return Count(int(answer["count"]))

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from entails.counts.hits import Clause, alternatives
-from entails.counts.remote import INTERVAL_SECONDS, BusyError, Service
+from entails.counts.remote import INTERVAL_SECONDS, BusyError, Count, Service
 from entails.errors import InputError, LimitError, ResourceError
 
 URL = "https://en.wikipedia.org/w/api.php"
 MOST_CHARACTERS = 300
 
+_COMMON = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
 
 
@@ -40,7 +41,7 @@ class MediaWiki:
             raise LimitError(f"MediaWiki takes {MOST_CHARACTERS} characters, not {len(query)}; use a shorter query")
         search = {"list": "search", "srsearch": query, "srinfo": "totalhits", "srlimit": 1, "srprop": ""}
         request = search if query else {"meta": "siteinfo", "siprop": "statistics"}
-        return self._service.count("GET", {"action": "query", "format": "json", "maxlag": 5, **request}, _read)
+        return self._service.count("GET", {**_COMMON, **request}, _read)
 
 
 def _quoted(phrase: str) -> str:
@@ -49,10 +50,15 @@ def _quoted(phrase: str) -> str:
     return f'"{" ".join(words)}"' if words else ""
 
 
-def _read(answer: Any) -> int:
+def _read(answer: Any) -> Count:
     if error := answer.get("error"):
         if error.get("code") in _BUSY:
             raise BusyError(error["code"])
         raise ResourceError(f"MediaWiki refused a query ({str(error.get('info'))[:200]}); check the site's address")
+    # A search that ran out of time still gives a total, of the part that it got through.
+    warning = answer.get("warnings", {}).get("search")
+    if re.search("timed.out|partial", str(warning)):
+        raise BusyError("the search timed out")
     found = answer["query"]
-    return int(found["statistics"]["articles"] if "statistics" in found else found["searchinfo"]["totalhits"])
+    total = found["statistics"]["articles"] if "statistics" in found else found["searchinfo"]["totalhits"]
+    return Count(int(total), is_sure=warning is None)

@@ -8,19 +8,26 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from email.utils import parsedate_to_datetime
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 
 from entails.errors import InputError, ResourceError
 from entails.resources.cache import cache_root
+from entails.resources.network import ATTEMPTS, LONGEST_WAIT_SECONDS, retry_after, socks_trouble
 
 INTERVAL_SECONDS = 1.0
-ATTEMPTS = 5
-LONGEST_WAIT_SECONDS = 300
 TIMEOUT_SECONDS = 60
+
+
+class Count(NamedTuple):
+    value: int
+    is_sure: bool = True
+    """One that is not is asked for again by a later run."""
+
+
+Read = Callable[[Any], Count]
 
 
 class BusyError(Exception):
@@ -36,10 +43,13 @@ class Service:
         contact = os.environ.get("ENTAILS_CONTACT", "").encode("ascii", "ignore").decode()
         agent = f"entails/{metadata.version('entails')}" + (f" ({' '.join(contact.split())})" if contact else "")
         self.url, self._interval, self._busy = url, interval, busy
-        self._client = httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_SECONDS)
+        try:
+            self._client = httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_SECONDS)
+        except (ImportError, ValueError) as error:
+            raise ResourceError(f"cannot reach {url}: {socks_trouble() or 'check the proxy settings'}") from error
         self._turn, self._free_at = threading.Lock(), 0.0
 
-    def count(self, method: str, request: Mapping[str, object], read: Callable[[Any], int]) -> int:
+    def count(self, method: str, request: Mapping[str, object], read: Read) -> int:
         """Return what `read` finds in the answer to a GET or POST. The cache keeps a digest, not the user's words."""
         key = hashlib.sha256(json.dumps([self.url, request], sort_keys=True).encode()).digest()
         path = cache_root() / "remote-counts.sqlite"
@@ -49,13 +59,14 @@ class Service:
                 store.execute("CREATE TABLE IF NOT EXISTS counts (key BLOB PRIMARY KEY, count INTEGER) WITHOUT ROWID")
                 if row := store.execute("SELECT count FROM counts WHERE key = ?", [key]).fetchone():
                     return int(row[0])
-                count = self._ask(method, request, read)
-                store.execute("INSERT OR REPLACE INTO counts VALUES (?, ?)", [key, count])
+                count, is_sure = self._ask(method, request, read)
+                if is_sure:
+                    store.execute("INSERT OR REPLACE INTO counts VALUES (?, ?)", [key, count])
                 return count
         except (OSError, sqlite3.Error) as error:
             raise ResourceError(f"cannot use {path} ({error}); delete it, or set ENTAILS_CACHE elsewhere") from error
 
-    def _ask(self, method: str, request: Mapping[str, Any], read: Callable[[Any], int]) -> int:
+    def _ask(self, method: str, request: Mapping[str, Any], read: Read) -> Count:
         body: dict[str, Any] = {"params" if method == "GET" else "json": request}
         for attempt in range(ATTEMPTS):
             time.sleep(max(0, self._free_at - time.monotonic()))
@@ -63,7 +74,7 @@ class Service:
             try:
                 response = self._client.request(method, self.url, **body)
                 self._free_at = time.monotonic() + self._interval
-                wait = max(wait, _retry_after(response))
+                wait = max(wait, retry_after(response.headers))
                 return self._read(response, read)
             except (httpx.TransportError, BusyError) as error:
                 cause = str(error) or type(error).__name__
@@ -72,7 +83,7 @@ class Service:
             self._free_at = time.monotonic() + wait
         raise ResourceError(f"{self.url} is not answering ({cause}); run this again later, as its counts are cached")
 
-    def _read(self, response: httpx.Response, read: Callable[[Any], int]) -> int:
+    def _read(self, response: httpx.Response, read: Read) -> Count:
         if response.status_code in self._busy or response.is_server_error:
             raise BusyError(f"status {response.status_code}")
         try:
@@ -81,12 +92,3 @@ class Service:
             raise ResourceError(
                 f"{self.url} answered with status {response.status_code} and no count; check the API's address"
             ) from error
-
-
-def _retry_after(response: httpx.Response) -> float:
-    """The header holds seconds or a date."""
-    value = response.headers.get("Retry-After", "0")
-    try:
-        return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
-    except ValueError:
-        return 0

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_NLTK = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
+_NLTK_COMMIT = "5db857e6f7df11eabb5e5665836db9ec8df07e28"  # on its branch, a package may be replaced under its name
+_NLTK = f"https://raw.githubusercontent.com/nltk/nltk_data/{_NLTK_COMMIT}/packages/corpora"
 _SPACY = "https://github.com/explosion/spacy-models/releases/download/en_core_web_sm-3.8.0"
 
 PIPELINE = "en_core_web_sm"
