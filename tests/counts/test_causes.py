@@ -92,6 +92,19 @@ def test_format_1_is_read_and_added_to(tmp_path):
     assert CauseDatabase(path).word_pairs("rain", "cause") == [WordPair("rain", "flooded", 1, 2, 0.5)]
 
 
+@pytest.mark.parametrize("recorded", ["", "CREATE TABLE analyzer AS SELECT 'another' AS fingerprint;"])
+@pytest.mark.parametrize("use", ["read", "read-only", "add"])
+def test_another_analyzers_stems_are_made_again(tmp_path, monkeypatch, recorded, use):
+    path = script(tmp_path / "old.sqlite", VERSION_1.replace("'rain'", "'rai'") + recorded)
+    before, connect = path.read_bytes(), sqlite3.connect
+    if use == "read-only":  # permissions do not bind root
+        monkeypatch.setattr(sqlite3, "connect", lambda path, **rest: connect(f"file:{path}?mode=ro", uri=True, **rest))
+    elif use == "add":
+        build_causes(path, [("b.txt", ["The pier closed because of snow."])])
+    assert CauseDatabase(path).word_pairs("rain", "cause") == [WordPair("rain", "flooded", 1, 1, 1.0)]
+    assert (path.read_bytes() == before) == (use == "read-only")
+
+
 def test_a_newer_format_is_refused(path):
     with pytest.raises(InputError, match=r"format 2.*upgrade entails"):
         CauseDatabase(script(path, "PRAGMA user_version = 2"))

@@ -1,5 +1,6 @@
 """Read a database of cause-effect pairs (Ríos Gaona, 2010, section 4.2.2)."""
 
+import sqlite3
 import weakref
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from entails.counts.causes_schema import SIDES, Side, connect, sqlite_errors
+from entails.counts.causes_schema import SIDES, Side, connect, has_current_stems, restem, sqlite_errors
 from entails.errors import InputError
 from entails.saving import StrPath
 from entails.text.spellings import spellings
@@ -44,6 +45,9 @@ class CauseDatabase:
         self.path = Path(path)
         self._connection = connect(self.path)
         weakref.finalize(self, self._connection.close)
+        with sqlite_errors(self.path):
+            if not has_current_stems(self._connection):
+                _bring_up_to_date(self._connection)
         self.pair_ids = lru_cache(maxsize=4096)(self._pair_ids)
 
     def __len__(self) -> int:
@@ -91,6 +95,17 @@ class CauseDatabase:
     def _rows(self, query: str, *values: object) -> Iterator[Any]:
         with sqlite_errors(self.path):
             yield from self._connection.execute(query, values)
+
+
+def _bring_up_to_date(connection: sqlite3.Connection) -> None:
+    try:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            restem(connection)
+    except sqlite3.OperationalError:  # it is read-only, or in use
+        with connection:
+            connection.execute("BEGIN")
+            restem(connection, "temp")
 
 
 def _stem(word: str) -> str:

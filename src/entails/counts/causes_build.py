@@ -7,14 +7,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from entails.counts.causes_schema import TABLES, connect, sqlite_errors
+from entails.counts.causes_schema import TABLES, add_stems, connect, has_current_stems, restem, sqlite_errors
 from entails.resources import progress
 from entails.saving import StrPath, replacing
 from entails.text.because import causal_pairs
-from entails.text.words import stems
 
 _ADD_PAIR = "INSERT OR IGNORE INTO pairs (cause, effect, source, digest) VALUES (?, ?, ?, ?)"
-_ADD_COUNT = "INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET pairs = pairs + 1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +43,7 @@ def _add(connection: sqlite3.Connection, cause: str, effect: str, source: str) -
     cursor = connection.execute(_ADD_PAIR, (cause, effect, source, digest))
     if not cursor.rowcount:
         return False
-    words = [(stem, side) for side, text in enumerate((cause, effect)) for stem in dict.fromkeys(stems(text))]
-    connection.executemany("INSERT INTO occurrences VALUES (?, ?, ?)", [(*word, cursor.lastrowid) for word in words])
-    connection.executemany(_ADD_COUNT, words)
+    add_stems(connection, cursor.lastrowid, cause, effect)
     return True
 
 
@@ -58,12 +54,15 @@ def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
         if path.exists():
             with closing(connect(path)) as connection, connection:
                 connection.execute("BEGIN IMMEDIATE")
+                if not has_current_stems(connection):
+                    restem(connection)
                 yield connection
             return
         with replacing(path) as partial, closing(sqlite3.connect(partial)) as connection, connection:
             connection.execute("BEGIN")
             for statement in TABLES:
                 connection.execute(statement)
+            restem(connection)
             yield connection
 
 

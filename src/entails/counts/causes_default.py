@@ -7,13 +7,14 @@ from entails.counts.causes_schema import VERSION
 from entails.resources.cache import cached
 from entails.resources.corpora import PLAIN_CORPORA, plain_texts
 from entails.saving import StrPath
+from entails.text.words import analyzer_fingerprint
 
 _FILE = "causes.sqlite"
 
 
 def default_causes() -> Path:
     """Return the database of NLTK's plain-text corpora. It is built once per machine."""
-    return cached(f"causes/nltk-{VERSION}", _build) / _FILE
+    return cached(f"causes/nltk-{VERSION}-{analyzer_fingerprint()}", _build) / _FILE
 
 
 def open_causes(path: StrPath | None = None) -> CauseDatabase:

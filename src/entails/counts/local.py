@@ -11,10 +11,11 @@ from tantivy import Occur, Query
 
 from entails.counts.hits import Clause, alternatives
 from entails.errors import ResourceError, find_name
+from entails.permissions import narrow
 from entails.resources import progress
 from entails.resources.cache import cached
 from entails.resources.corpora import PLAIN_CORPORA, plain_texts
-from entails.text.words import encodable
+from entails.text.words import analyzer_fingerprint, encodable
 
 PASSAGE_WORDS = 50
 INDEX_VERSION = 1  # raise it when the index changes, so that older ones are not picked up
@@ -64,7 +65,8 @@ def open_counts(detail: str | None = None) -> LocalCounts:
         from entails.readers.documents import warn_unreadable
 
         files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in source_files(path)]
-        return _open(files, lambda: (document.text for document in read_sources(path, on_unreadable=warn_unreadable)))
+        documents = read_sources(path, on_unreadable=warn_unreadable)
+        return _open(files, lambda: (document.text for document in documents), [file for file, _, _ in files])
     names = sorted(set(detail.split(",")) if detail else PLAIN_CORPORA)
     for name in names:
         find_name("folder or corpus", name, PLAIN_CORPORA)
@@ -83,12 +85,15 @@ def passages(text: str) -> Iterator[str]:
         yield " ".join(words)
 
 
-def _open(identity: object, texts: Callable[[], Iterable[str]]) -> LocalCounts:
+def _open(identity: object, texts: Callable[[], Iterable[str]], sources: Sequence[str] = ()) -> LocalCounts:
     def build(empty: Path) -> None:
+        narrow(empty, sources)
         with progress.task("Compiling the hit counts"):
             _build(texts(), empty)
 
-    digest = hashlib.sha256(ascii((INDEX_VERSION, PASSAGE_WORDS, identity)).encode()).hexdigest()
+    digest = hashlib.sha256(
+        ascii((INDEX_VERSION, PASSAGE_WORDS, analyzer_fingerprint(), identity)).encode()
+    ).hexdigest()
     folder = cached(f"counts/{digest[:16]}", build)
     try:
         return LocalCounts(tantivy.Index.open(str(folder)))

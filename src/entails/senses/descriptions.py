@@ -1,6 +1,5 @@
 """The stems of WordNet's glosses and examples, as sparse matrices with a row for each synset."""
 
-import zlib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -10,7 +9,7 @@ from scipy.sparse import csr_array
 from entails.resources import progress
 from entails.resources.arrays import Arrays, cached_arrays
 from entails.senses.choices import Choices
-from entails.text.words import STOP_WORDS, encodable, stems
+from entails.text.words import analyzer_fingerprint, encodable, stems
 from entails.wordnet.lexicon import ENTRY, WordNet
 from entails.wordnet.ragged import Ints, bounds_of
 
@@ -38,8 +37,7 @@ def load_descriptions(wordnet: WordNet) -> Descriptions:
     """Return the descriptions of a WordNet. Those of WordNet 3.0 are compiled once per machine."""
     if not wordnet.is_standard:
         return Descriptions(_compile(wordnet))
-    stamp = zlib.crc32(" ".join(sorted(STOP_WORDS)).encode())
-    return Descriptions(cached_arrays(f"{ENTRY}-stems-{stamp:08x}", lambda: _compile(wordnet)))
+    return Descriptions(cached_arrays(f"{ENTRY}-stems-{analyzer_fingerprint()}", lambda: _compile(wordnet)))
 
 
 @lru_cache(1 << 17)
