@@ -74,6 +74,11 @@ def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
     )
 
 
+def field_named(name: str) -> str | None:
+    """Return the field of a case that goes by `name`, if any does."""
+    return next((column.name for column in (_SOURCES, *_OTHER_COLUMNS) if column.matches([name])), None)
+
+
 def case_id(record: object, default: str) -> str:
     """Return the id of a record that may be malformed."""
     try:

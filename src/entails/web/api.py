@@ -10,6 +10,7 @@ from entails.corpus.methods import METHODS
 from entails.errors import LimitError
 from entails.judges import JUDGES, judge
 from entails.readers import parse_case, to_documents
+from entails.readers.cases import field_named
 from entails.reports.jsonl import json_lines, json_text
 from entails.reports.senses import senses_jsonl
 from entails.senses.disambiguation import disambiguate
@@ -17,6 +18,7 @@ from entails.text.document import Document
 from entails.web import schemas
 from entails.web.service import Service, Shared
 from entails.web.settings import MOST_CLAIMS, MOST_PROSE
+from entails.web.workers import Lane, lane_of
 from entails.wordnet import MEASURES, similarities
 
 _FAILURES = {
@@ -40,8 +42,7 @@ async def check(body: schemas.CheckRequest, request: Request, service: Shared) -
     options = service.options_for(body.options(), METHODS)
 
     def work() -> Iterator[str]:
-        # A field that the schema lacks may be the sources under another of their names.
-        uses_served = body.sources is None and not body.model_extra
+        uses_served = "sources" not in map(field_named, body.case())
         case = parse_case(body.case() | ({"sources": []} if uses_served else {}), id="")
         if len(case.claims) > MOST_CLAIMS or len(case.answer or "") > MOST_PROSE:
             raise LimitError(f"the case is over {MOST_CLAIMS:,} claims or {MOST_PROSE:,} characters; split it")
@@ -50,7 +51,7 @@ async def check(body: schemas.CheckRequest, request: Request, service: Shared) -
         results = corpus.iter_check(claims, answer=answer, question=case.question, **options)
         return json_lines(replace(result, case=case.id or None) for result in results)
 
-    return await _results(service, request, work, neural=options["method"] == "neural")
+    return await _results(service, request, work, lane_of("check", options["method"]))
 
 
 @router.post("/novel", response_model=schemas.NovelResponse)
@@ -63,7 +64,7 @@ async def novel(body: schemas.NovelRequest, request: Request, service: Shared) -
         documents = within_limit(to_documents(fields["new"]))
         return json_lines(service.corpus(fields.get("known")).iter_novel(documents, **options))
 
-    return await _results(service, request, work, neural=options["method"] == "neural")
+    return await _results(service, request, work, lane_of("check", options["method"]))
 
 
 @router.post("/pair", response_model=schemas.PairResponse)
@@ -74,7 +75,7 @@ async def pair(body: schemas.PairRequest, request: Request, service: Shared) -> 
     def work() -> Iterator[str]:
         return json_lines([judge(body.text, body.hypothesis, **options)])
 
-    return await _results(service, request, work, neural=options["method"] == "neural")
+    return await _results(service, request, work, lane_of("pair", options["method"]))
 
 
 @router.post("/senses", response_model=schemas.SensesResponse)
@@ -84,7 +85,7 @@ async def senses(body: schemas.SensesRequest, request: Request, service: Shared)
     def work() -> list[str]:
         return "".join(senses_jsonl([disambiguate(body.text, method=body.method, top=body.top)])).splitlines()
 
-    return await _results(service, request, work, neural=False)
+    return await _results(service, request, work, "single")
 
 
 @router.post("/similarity", response_model=schemas.SimilarityResponse)
@@ -95,7 +96,7 @@ async def similarity(body: schemas.SimilarityRequest, request: Request, service:
         measures = [body.measure] if body.measure else list(MEASURES)
         return (json_text(asdict(s)) for s in similarities([(body.a, body.b)], measures=measures, scaled=body.scaled))
 
-    return await _results(service, request, work, neural=False)
+    return await _results(service, request, work, "single")
 
 
 def within_limit(documents: tuple[Document, ...]) -> tuple[Document, ...]:
@@ -105,9 +106,9 @@ def within_limit(documents: tuple[Document, ...]) -> tuple[Document, ...]:
     return documents
 
 
-async def _results(service: Service, request: Request, work: Callable[[], Iterable[str]], *, neural: bool) -> Response:
+async def _results(service: Service, request: Request, work: Callable[[], Iterable[str]], lane: Lane) -> Response:
     objects = []
-    async with aclosing(service.workers.stream(work, neural=neural)) as lines:
+    async with aclosing(service.workers.stream(work, lane)) as lines:
         async for line in lines:
             objects.append(line.rstrip())
             if await request.is_disconnected():

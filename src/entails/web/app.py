@@ -4,9 +4,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from entails.reports.html import ASSETS
 from entails.web import api, failures, page
@@ -16,6 +17,17 @@ from entails.web.service import Service
 from entails.web.settings import Settings
 
 STATIC = Path(__file__).with_name("static")
+
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class _OwnFiles(StaticFiles):
+    """The system's table of types is wrong on some Windows machines, and a browser then refuses the scripts."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Content-Type"] = f"{_TYPES.get(Path(path).suffix, 'text/plain')}; charset=utf-8"
+        return response
 
 
 def create_app(service: Service, settings: Settings) -> FastAPI:
@@ -34,8 +46,8 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
         app.add_exception_handler(error, failures.explain)
     app.include_router(api.router)
     app.include_router(page.router)
-    app.mount("/assets", StaticFiles(directory=ASSETS))
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/assets", _OwnFiles(directory=ASSETS))
+    app.mount("/static", _OwnFiles(directory=STATIC))
 
     @app.get("/health")
     async def health() -> Health:
@@ -45,7 +57,7 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
     @app.get("/", include_in_schema=False)
     @app.get("/docs", include_in_schema=False)
     async def home() -> FileResponse:
-        return FileResponse(STATIC / "index.html")
+        return FileResponse(STATIC / "index.html", media_type=_TYPES[".html"])
 
     specification = _amend(app.openapi(), has_token=settings.token is not None)
     app.openapi = lambda: specification  # type: ignore[method-assign]

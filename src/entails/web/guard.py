@@ -1,6 +1,7 @@
 """What a request must pass before any work is done for it."""
 
 import asyncio
+import re
 from hmac import compare_digest
 from urllib.parse import urlsplit
 
@@ -12,8 +13,8 @@ from entails.readers.limits import MIB
 from entails.web.failures import failure
 from entails.web.settings import Settings
 
-PROTECTED = ("/v1/", "/page/")
-"""The paths that take users' text or give the sources'. The others are the same on every server."""
+OPEN = re.compile(r"/(health|docs|openapi\.json|(assets|static)/.*)?")
+"""The paths that are the same on every server. Any other may take users' text or give the sources'."""
 SILENCE_SECONDS = 30
 
 _HEADERS = {
@@ -41,7 +42,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        headers, is_protected = Headers(scope=scope), scope["path"].startswith(PROTECTED)
+        headers = Headers(scope=scope)
+        is_protected = not OPEN.fullmatch(scope["path"].removeprefix(scope.get("root_path", "")))
         if refusal := self._foreign(headers) or (self._unwelcome(headers) if is_protected else None):
             return await refusal(scope, receive, send_with_headers)
         return await (self._admit if is_protected else self._app)(scope, receive, send_with_headers)

@@ -19,6 +19,7 @@ from entails.web.comparison import compare
 from entails.web.schemas import Prose, Shape, Side
 from entails.web.service import Service, Shared
 from entails.web.uploads import Upload, read_uploads
+from entails.web.workers import Lane, lane_of
 
 NAMES_SHOWN = 3
 
@@ -58,7 +59,7 @@ async def check(form: CheckForm, service: Shared) -> StreamingResponse:
         results = corpus.iter_check(answer=form.answer, question=form.question, **service.options)
         yield from entries(results, [corpus.index])
 
-    return _lines(service, work, neural=service.method == "neural")
+    return _lines(service, work, lane_of("check", service.method))
 
 
 @router.post("/novel")
@@ -70,22 +71,22 @@ async def novel(form: NovelForm, service: Shared) -> StreamingResponse:
         yield from ({"warning": file.reason} for file in left_out)
         yield from entries(corpus.iter_novel(documents, **service.options), [corpus.index])
 
-    return _lines(service, work, neural=service.method == "neural")
+    return _lines(service, work, lane_of("check", service.method))
 
 
 @router.post("/pair")
 async def pair(form: PairForm, service: Shared) -> StreamingResponse:
-    return _lines(service, lambda: compare(service, form.text, form.hypothesis), neural=False)
+    return _lines(service, lambda: compare(service, form.text, form.hypothesis), "single")
 
 
 def _corpus(service: Service, uploads: list[Upload], left_out: list[Unreadable]) -> Corpus:
     return service.corpus(read_uploads(uploads, left_out.append) if uploads else None)
 
 
-def _lines(service: Service, work: Work, *, neural: bool) -> StreamingResponse:
+def _lines(service: Service, work: Work, lane: Lane) -> StreamingResponse:
     async def lines() -> AsyncIterator[str]:
         try:
-            async with aclosing(service.workers.stream(work, neural=neural)) as items:
+            async with aclosing(service.workers.stream(work, lane)) as items:
                 async for item in items:
                     yield json_text(item) + "\n"
         except EntailsError as error:

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from entails.corpus.methods import METHODS
 from entails.corpus.results import Novelty, Result
 from entails.judges import JUDGES, Judgement, Options
+from entails.readers.cases import field_named
+from entails.readers.fields import listed
 from entails.senses import settings
 from entails.senses.results import WordSense
 from entails.web.settings import MOST_CLAIMS, MOST_PAIR, MOST_PROSE
@@ -30,7 +32,6 @@ Side = Annotated[str, Field(min_length=1, max_length=MOST_PAIR)]
 Term = Annotated[str, Field(min_length=1, max_length=200)]
 
 _ASKED = {"method", "threshold", "explain"}
-_REFUSED = {*Options.__annotations__, "path", "paths", "url", "urls"} - _ASKED
 _FERRY = "The ferry Marigold resumed service on Monday. It carries 300 passengers."
 
 
@@ -83,9 +84,10 @@ class CheckRequest(Judged):
     method: CheckMethod | None = None
 
     @model_validator(mode="after")
-    def _names_no_resource(self) -> "CheckRequest":
-        if named := sorted(_REFUSED.intersection(self.model_extra or ())):
-            raise ValueError(f"a request cannot set {named[0]!r}")
+    def _has_no_unknown_field(self) -> "CheckRequest":
+        """A case's fields may come under the other names that they have in a batch."""
+        if unknown := [name for name in self.model_extra or () if not field_named(name)]:
+            raise ValueError(f"a request has no field {listed(unknown)}")
         return self
 
     def case(self) -> dict[str, Any]:

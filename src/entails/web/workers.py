@@ -4,22 +4,30 @@ import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from entails.resources.cores import allowed_cores
 
 T = TypeVar("T")
+Lane = Literal["check", "pair", "single"]
+
+
+def lane_of(job: Lane, method: str) -> Lane:
+    return job if method == "neural" else "single"
 
 
 class Workers:
-    """Several threads for the neural engine, and one for spaCy and SQLite, which threads cannot share."""
+    """Several threads for each of the neural engine's jobs, and one for spaCy and SQLite, which threads cannot share.
+
+    The jobs have different models. Requests that wait for one to be compiled must not take the other's threads.
+    """
 
     def __init__(self) -> None:
         # More calls than cores keep the engine busy while one of them is in Python.
-        self._shared = ThreadPoolExecutor(allowed_cores() + 2, "entails-request")
-        self._single = ThreadPoolExecutor(1, "entails-single")
+        threads = {"check": allowed_cores() + 2, "pair": allowed_cores() + 2, "single": 1}
+        self._pools = {lane: ThreadPoolExecutor(count, f"entails-{lane}") for lane, count in threads.items()}
 
-    async def stream(self, work: Callable[[], Iterable[T]], *, neural: bool) -> AsyncGenerator[T]:
+    async def stream(self, work: Callable[[], Iterable[T]], lane: Lane) -> AsyncGenerator[T]:
         """Yield what `work` yields, as it comes. Once this is closed, the work stops at its next item."""
         loop = asyncio.get_running_loop()
         queue: asyncio.Queue[tuple[T] | None] = asyncio.Queue()
@@ -31,7 +39,7 @@ class Workers:
                     return
                 loop.call_soon_threadsafe(queue.put_nowait, (item,))
 
-        job = loop.run_in_executor(self._shared if neural else self._single, run)
+        job = loop.run_in_executor(self._pools[lane], run)
         job.add_done_callback(lambda _: queue.put_nowait(None))
         try:
             while found := await queue.get():
