@@ -1,5 +1,7 @@
 """What only a real process shows: pipes, devices, signals and the locale."""
 
+import errno
+import io
 import json
 import os
 import signal
@@ -8,6 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from entails.cli.streams import OutputClosed, write
 
 ENTAILS = [sys.executable, "-m", "entails"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -27,6 +31,17 @@ def test_a_closed_pipe_ends_quietly():
     ended = subprocess.run([*ENTAILS, "pair", "It rains.", "It is wet."], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+def test_a_closed_pipe_is_known_on_windows_too(monkeypatch):
+    class Closed(io.StringIO):
+        def flush(self):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch, pytest.raises(OutputClosed):
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(sys, "stdout", Closed())
+        write("A result.")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

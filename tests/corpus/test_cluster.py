@@ -35,6 +35,30 @@ def test_an_address_without_a_cluster_is_refused_at_once():
             cluster._start(None, f"127.0.0.1:{unused.getsockname()[1]}")
 
 
+@pytest.mark.parametrize("name", ["ray._private.node.Node.start_api_server", "ray._private.worker.print_to_stdstream"])
+def test_a_ray_that_cannot_be_kept_quiet_is_not_started(monkeypatch, name):
+    monkeypatch.setattr("ray.is_initialized", lambda: False)
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    monkeypatch.setattr("ray.shutdown", lambda: None)
+    monkeypatch.delattr(name)
+    with pytest.raises(ResourceError, match=f"has no {name}.*tested version"), cluster.connected("local"):
+        pass
+
+
+def test_a_cluster_that_grows_is_given_more_at_once(ray, monkeypatch):
+    windows, from_items, resources = [], ray.data.from_items, ray.cluster_resources()
+
+    def noted(blocks, **options):
+        windows.append(len(blocks))
+        return from_items(blocks, **options)
+
+    monkeypatch.setattr(cluster, "BLOCKS_PER_WORKER", 2)
+    monkeypatch.setattr(ray.data, "from_items", noted)
+    monkeypatch.setattr(ray, "cluster_resources", lambda: resources if windows else resources | {"CPU": 1})
+    assert len(list(cluster.run_on_ray(CASES, BATCH[:48], {"method": "bm25"}, "local"))) == 48
+    assert windows == [2, 4]
+
+
 def test_a_local_cluster_stays_on_this_machine_without_a_dashboard(ray):
     assert [node["NodeManagerAddress"] for node in ray.nodes()] in (["127.0.0.1"], ["::1"])
     assert "dashboard" not in ray._private.worker.global_worker.node.all_processes

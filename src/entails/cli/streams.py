@@ -1,5 +1,6 @@
 """Standard output for results, and standard error for everything else."""
 
+import errno
 import io
 import os
 import sys
@@ -35,7 +36,7 @@ def write(text: str) -> None:
         sys.stdout.flush()
     except OSError as error:
         _abandon(sys.stdout)
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and sys.platform == "win32"):
             raise OutputClosed from error
         raise ResourceError(
             f"cannot write the results: {error.strerror}; free some space, or send them somewhere else"

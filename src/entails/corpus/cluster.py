@@ -5,9 +5,11 @@ import os
 import socket
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib.util import find_spec
+from itertools import islice
+from pkgutil import resolve_name
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -27,10 +29,8 @@ MOST_BLOCKS = 16_384
 def run_on_ray(job: Job, items: Iterable[Any], options: Options, address: str) -> Groups:
     """Yield the results of each item, in order. Ray runs a block again if its worker dies."""
     with connected(address) as ray:
-        workers = max(1, int(ray.cluster_resources().get("CPU", 1)))
-        window = min(BLOCKS_PER_WORKER * workers, MOST_BLOCKS)
         blocks = map(encode, chunks(items, first=job.block, largest=job.block))
-        for part in chunks(blocks, first=window, largest=window):
+        while part := list(islice(blocks, _window(ray))):
             dataset = ray.data.from_items([{"items": block} for block in part], override_num_blocks=len(part))
             try:
                 for row in dataset.map(partial(_run_block, job=job, options=options), num_cpus=1).iter_rows():
@@ -42,6 +42,11 @@ def run_on_ray(job: Job, items: Iterable[Any], options: Options, address: str) -
                     f"the Ray cluster failed ({str(error).strip().splitlines()[-1]}); check that every node has this "
                     "version of entails and enough memory"
                 ) from error
+
+
+def _window(ray: Any) -> int:
+    """The cores are counted for each window, since a cluster grows when it is given work."""
+    return min(BLOCKS_PER_WORKER * max(1, int(ray.cluster_resources().get("CPU", 1))), MOST_BLOCKS)
 
 
 def _run_block(row: dict[str, Any], *, job: Job, options: Options) -> dict[str, Any]:
@@ -71,12 +76,24 @@ def connected(address: str) -> Iterator[Any]:
         yield ray
         return
     # Ray would print the news of a dead worker on standard output, in the middle of the results.
-    with patch("ray._private.worker.print_to_stdstream", _warn):
+    with _replacing("ray._private.worker.print_to_stdstream", _warn):
         try:
             _start(ray, address)
             yield ray
         finally:
             ray.shutdown()
+
+
+def _replacing(name: str, stand_in: object) -> AbstractContextManager[object]:
+    """Ray has no setting for these. Without the stand-in, it must not start."""
+    try:
+        resolve_name(name)
+    except (ImportError, AttributeError) as error:
+        raise ResourceError(
+            f"this version of Ray has no {name}, which entails must switch off; "
+            "install a tested version with: pip install 'entails[ray]'"
+        ) from error
+    return patch(name, stand_in)
 
 
 def _warn(message: dict[str, Any], *_: object, **__: object) -> None:
@@ -93,7 +110,7 @@ def _start(ray: Any, address: str) -> None:
             ray.init(address, **quiet)
             return
         # Even with the dashboard and usage statistics off, this server asks the clouds' metadata addresses where it is.
-        with patch("ray._private.node.Node.start_api_server"):
+        with _replacing("ray._private.node.Node.start_api_server", lambda *_, **__: None):
             ray.init("local", num_cpus=allowed_cores(), num_gpus=0, include_dashboard=False, **quiet)
     except (OSError, ValueError, RuntimeError) as error:
         raise ResourceError(f"cannot reach Ray at {address!r} ({error}); give HOST:PORT, auto or local") from error

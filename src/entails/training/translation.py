@@ -23,7 +23,7 @@ class Apertium:
         if direction not in _run("-l").split():
             raise ResourceError(
                 f"Apertium cannot translate {direction}; install that language pair, as with: "
-                f"apt-get install apertium-{'-'.join(sorted((source, target)))}"
+                f"apt-get install apertium-{direction} (`apt-cache search apertium` lists the names, which vary)"
             )
         # A blank line ends a sentence, so that no rule reaches from one text into the next.
         lines = ("".join(filter(str.isprintable, " ".join(text.split()))) or "-" for text in texts)
