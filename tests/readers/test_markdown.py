@@ -32,7 +32,7 @@ def test_blocks_and_markup(write, shown, ending):
         ("heading", 1, "The Marigold"),
         ("paragraph", 0, "It is back, says the operator."),
         ("item", 1, "First"),
-        ("item", 2, "Nested code"),
+        ("item", 2, "[x] Nested code"),
         ("row", 0, "Plan: Team; Price: $25"),
         ("code", 0, "ferry --start"),
     ]

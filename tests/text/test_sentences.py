@@ -78,3 +78,18 @@ def test_offsets_are_exact_and_ordered(text):
 def test_no_word_is_lost(text):
     for document in (Document("d", text), answer_document(text)):
         assert " ".join(s.text for s in split_sentences(document)).count("marker") == text.count("marker")
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It is new.", "It is a shell company. Yes ☐ No ☒"],
+        ["It is new.", "It has filed. ☒ Yes ☐ No"],
+        ["It has elected not to. ☐", "It has filed. ☒"],
+        ["Tick any.", "☐ Pets are allowed. Dogs are too.", "☒ No smoking is allowed."],
+        ["□ Pets are allowed."],
+    ],
+)
+def test_a_box_stays_with_its_label(expected):
+    for gap in (" ", "\n"):
+        assert [sentence.text for sentence in split_sentences(Document("d", gap.join(expected)))] == expected

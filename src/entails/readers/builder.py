@@ -1,9 +1,12 @@
 """Assembling the text, blocks and line marks of a document that is extracted from another format."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from entails.text.document import Block, BlockKind, Document
+
+CAPTION_BLOCKS = 4
 
 
 class Piece(NamedTuple):
@@ -23,12 +26,19 @@ class DocumentBuilder:
         self._length = 0
         self._blocks: list[Block] = []
         self._lines: list[tuple[int, int]] = []
+        self.above: deque[tuple[BlockKind, str]] = deque(maxlen=CAPTION_BLOCKS)
+        """The last blocks, among which a table finds its caption."""
 
     def add(
-        self, pieces: Iterable[Piece], kind: BlockKind | None = "paragraph", level: int = 0, reading: str | None = None
+        self,
+        pieces: Iterable[Piece],
+        kind: BlockKind | None = "paragraph",
+        level: int = 0,
+        reading: str | None = None,
+        caption: str = "",
     ) -> None:
         """Append a block, folding its white space. With no `kind` the text is kept but is not a block."""
-        start, gap = None, ""
+        start, gap, first_part = None, "", len(self._parts)
         for text, line in pieces:
             if words := fold(text):
                 if start is None:
@@ -42,7 +52,8 @@ class DocumentBuilder:
             if text:
                 gap = " " if text[-1].isspace() else ""
         if start is not None and kind is not None:
-            self._blocks.append(Block(start, self._length, kind, level, reading))
+            self._blocks.append(Block(start, self._length, kind, level, reading, caption))
+            self.above.append((kind, "".join(self._parts[first_part + 1 :])))
 
     def build(self, name: str, title: str | None = None) -> Document:
         text = "".join(self._parts)

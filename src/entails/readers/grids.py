@@ -22,6 +22,9 @@ NO_SEPARATOR = "\0"
 """For a table of one column, in which a comma is part of the text."""
 TOP_ROWS = 30
 """How far down a header is looked for."""
+# Names and merged cells are repeated in every row, so these bounds keep readings linear in the table's size.
+LONGEST_NAME = 200
+WIDEST_MERGE = 64
 
 _EXCEL_HINT = re.compile(r'"?sep=."?[,;\t]*(?=[\r\n])')
 _FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)\w*+[ \t]*+(?=[\r\n])")
@@ -33,10 +36,35 @@ class GridRow(NamedTuple):
 
     line: int
     cells: list[str]
+    """By column. A cell that is merged across stands in its first column, and one merged down in each of its rows."""
+    after_gap: bool = False
+    is_header: bool = False
+    """The format marks all its cells as headers, or sets them in bold."""
+    spans: Mapping[int, int] = {}
+    """The width of each cell that is merged across, by its column."""
 
     @property
     def filled(self) -> int:
-        return sum(map(bool, self.cells))
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def start(self) -> int:
+        """The first column that is filled."""
+        return 0 if self.cells[0] else next(column for column, cell in enumerate(self.cells) if cell)
+
+    @property
+    def extent(self) -> int:
+        """The number of columns up to the last that is filled."""
+        last = next(column for column in reversed(range(len(self.cells))) if self.cells[column])
+        return last + self.spans.get(last, 1)
+
+    @property
+    def text(self) -> str:
+        return " | ".join(filter(None, self.cells))
+
+    def without(self, margin: int) -> "GridRow":
+        """Return the row without some empty columns on its left."""
+        return self._replace(cells=self.cells[margin:], spans={n - margin: width for n, width in self.spans.items()})
 
 
 def unfenced(text: str) -> str:
@@ -73,12 +101,12 @@ def _split(text: str, name: str, separator: str, *, strict: bool = True, quote: 
     hint = _EXCEL_HINT.match(text)
     stream = io.StringIO(text[hint.end() :] if hint else text, newline="")
     reader = csv.reader(stream, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict)
-    line = 1
+    line, after_gap = 1, False
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield GridRow(line, stripped)
-            line = reader.line_num + 1
+            if is_filled := any(stripped := list(map(str.strip, cells))):
+                yield GridRow(line, stripped, after_gap)
+            line, after_gap = reader.line_num + 1, not is_filled
     except csv.Error as error:
         raise InputError(
             f'{place(name, line)}: a quoted cell is not closed properly; put the whole cell in quotes and write "" '
@@ -118,19 +146,28 @@ def _rows_of(sheet: "CalamineSheet", styles: CellStyles) -> list[GridRow]:
         for index, cells in enumerate(sheet.to_python(), top)
         if any(cell != "" for cell in cells)
     }
-    for (first, column), (last, _) in sheet.merged_cell_ranges:
-        _fill_down(rows, first, last, column - left)
-    return [GridRow(index + 1, cells) for index, cells in rows.items() if any(cells)]
+    spans: dict[int, dict[int, int]] = {}
+    for (first, start), (last, end) in sheet.merged_cell_ranges:
+        for index in _fill_down(rows, first, last, start - left):
+            if end > start:
+                spans.setdefault(index, {})[start - left] = min(end - start + 1, WIDEST_MERGE)
+    return [
+        GridRow(index + 1, cells, index - 1 not in rows, spans=spans.get(index, {}))
+        for index, cells in rows.items()
+        if any(cells)
+    ]
 
 
-def _fill_down(rows: dict[int, list[str]], first: int, last: int, column: int) -> None:
-    """A cell that is merged downwards belongs to each row that it spans."""
+def _fill_down(rows: dict[int, list[str]], first: int, last: int, column: int) -> Iterator[int]:
+    """Put a merged cell in each row that it spans, and yield those rows."""
     if first not in rows or not 0 <= column < len(rows[first]) or not rows[first][column]:
         return
+    yield first
     for index in range(first + 1, last + 1):
         if index not in rows or rows[index][column]:
             return
-        rows[index][column] = rows[first][column]
+        rows[index][column] = rows[first][column][:LONGEST_NAME]
+        yield index
 
 
 def _check_extent(part: bytes, name: str) -> None:

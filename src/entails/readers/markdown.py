@@ -6,10 +6,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from entails.readers import limits
-from entails.readers.builder import fold
+from entails.readers.builder import CAPTION_BLOCKS, fold
 from entails.readers.files import place
+from entails.readers.grids import GridRow
 from entails.readers.inline import InlineScanner, Markup, between, merge
-from entails.readers.readings import row_reading
+from entails.readers.readings import read_table
 from entails.text.document import Block, BlockKind, Document, Range
 from entails.text.layout import LINE_BREAK
 
@@ -25,7 +26,6 @@ _FRONT_MATTER = re.compile(
 )
 _TITLE = re.compile(r"(?<![^\r\n])title ?[:=][ \t]*([^\r\n]+)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_CHECKBOX = re.compile(r"\[[ xX]\][ \t]+")
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
 _NOT_A_BREAK = re.compile(r"[^\r\n]")
 
@@ -90,20 +90,20 @@ class _Layout:
         self._text, self._scanner, self._marks = text, scanner, marks
         self._lines = line_ranges(text)
         self._depth = 0
-        self._names: list[str] | None = None
-        self._table_lines = 0
+        self._rows: list[GridRow] = []
+        self._row_ranges: dict[int, Range] = {}
         self._list_is_a_figure = False
 
     def take(self, token: "Token", previous: "Token") -> None:
-        first, last = token.map or (0, 0)
+        first, _ = token.map or (0, 0)
         match token.type:
             case "list_item_open":
                 self._depth += 1
                 self._open_item(token, previous, first)
             case "list_item_close":
                 self._depth -= 1
-            case "table_open":
-                self._names, self._table_lines = None, last - first
+            case "table_close":
+                self._table()
             case "tr_open":
                 self._row(first)
             case "fence" | "code_block":
@@ -131,8 +131,6 @@ class _Layout:
         ranges = self._content(content, line)
         if ranges and self._list_is_a_figure:
             ranges[0] = (self._trim(*self._lines[line])[0], ranges[0][1])
-        elif ranges and self._depth and (box := _CHECKBOX.match(self._text, *ranges[0])):
-            ranges[0] = (box.end(), ranges[0][1])
         self._list_is_a_figure = False
         self._prose(ranges, "item" if self._depth else "paragraph", self._depth)
 
@@ -187,10 +185,16 @@ class _Layout:
         borders = [border.span() for border in _CELL_BORDER.finditer(self._text, start, end)]
         edges = zip([start, *(last for _, last in borders)], [*(first for first, _ in borders), end], strict=True)
         cells = [self._cell(first, last) for first, last in edges][self._text.startswith("|", start) :]
-        if self._names is None and self._table_lines > 2:
-            self._names = cells
-        elif any(cells):
-            self.blocks.append(Block(start, end, "row", reading=row_reading(self._names or (), cells)))
+        if any(cells):
+            self._rows.append(GridRow(line, cells, is_header=not self._row_ranges))
+        self._row_ranges[line] = start, end
+
+    def _table(self) -> None:
+        above = [(block.kind, self._cell(block.start, block.end)) for block in self.blocks[-CAPTION_BLOCKS:]]
+        for row, kind, text, caption in read_table(self._rows, above):
+            if kind:
+                self.blocks.append(Block(*self._row_ranges[row.line], kind, reading=text, caption=caption))
+        self._rows, self._row_ranges = [], {}
 
     def _cell(self, start: int, end: int) -> str:
         markup = self._scan(start, end)

@@ -1,24 +1,30 @@
-"""How a table in a source is read: each row with the names of its columns."""
+"""How a table in a source is worded: each row as "Column: cell; Column: cell", under the table's caption."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat, takewhile
+from itertools import chain, pairwise, repeat
+from typing import NamedTuple
 
-from entails.readers.builder import DocumentBuilder, Piece
+from entails.readers.builder import DocumentBuilder, Piece, fold
+from entails.readers.grids import LONGEST_NAME, TOP_ROWS, WIDEST_MERGE, GridRow
+from entails.readers.table_figures import SIGN, Measure, measured, signed, stated_measure
+from entails.readers.table_model import Table, find_tables, kind_of_cell
+from entails.text.document import BlockKind
+from entails.text.layout import BOX, BULLET, MARKER, SENTENCE_END
+from entails.text.words import stems
 
-# Names and merged cells are repeated in every row, so these bounds keep readings linear in the table's size.
-_LONGEST_NAME = 200
-_WIDEST_MERGE = 64
-_MOST_HEADER_ROWS = 3
+Above = Sequence[tuple[BlockKind, str]]
+"""The blocks before a table, in order."""
+
 _LONGEST_CELL = 500
-_FIGURE = re.compile(r"[-+($€£ ]*\d[\d.,:/% )-]*")
-_YEAR = re.compile(r"(19|20)\d\d")
-_USUAL_NAME = re.compile(
-    r"(?:\w+ )?(?:value|description|definition|meaning|detail|note|answer|status|role|price|cost|fee|amount|total|date"
-    r"|limit|count|quantity|rate|score|result|year)s?(?: \(.{1,12}\))?",
-    re.IGNORECASE,
-)
+_LONGEST_CAPTION = 400
+_TICKS = dict.fromkeys("✓✔✅🗸", "yes") | dict.fromkeys("✗✘❌✕✖×", "no")
+_TO_MEND = re.compile(rf"[;()\[−–☐☑☒□❏❑\r\n{''.join(_TICKS)}]|[$€£¥₹](?!\d)|%(?<!\d%)|\0[A-Z]{{3}}\0")
+_GENERIC_NAME = re.compile(r"(?:value|detail|information|info|data|entry|content|answer|response)s?", re.IGNORECASE)
+_NUMBERED_CAPTION = re.compile(r"(?:Table|Exhibit|Schedule) [A-Z]?[\dIVX]", re.IGNORECASE)
+_LAST_SENTENCE = re.compile(r".*[a-z)][.!?] (?=[A-Z])", re.DOTALL)
+_PERIOD = re.compile(r"(?:19|20)\d\d|\b(?:FY|Q|H)\d|^$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,97 +36,266 @@ class Cell:
     rows: int = 1
 
 
-def row_reading(names: Sequence[str], cells: Sequence[str]) -> str:
-    """Join a row's cells, each after the name of its column.
+class Reading(NamedTuple):
+    """A row of a table as it is read. A header row has no kind: it is read only as part of the others."""
 
-    >>> row_reading(["Plan", "Price"], ["Team", "$25"])
-    'Plan: Team; Price: $25'
-    >>> row_reading([], ["Capacity", "300"])
-    'Capacity: 300'
-    """
-    filled = [(name, cell) for name, cell in zip(chain(names, repeat("")), cells, strict=False) if cell]
-    if len(filled) == 2 and not any(name for name, _ in filled):
-        filled = [(filled[0][1], filled[1][1])]
-    return "; ".join(f"{name[:_LONGEST_NAME].rstrip(':')}: {cell}" if name else cell for name, cell in filled)
-
-
-def could_be_names(cells: Sequence[str]) -> bool:
-    """Column names are short and are not figures, other than years."""
-    return not any(
-        len(cell) > _LONGEST_NAME or (_FIGURE.fullmatch(cell) and not _YEAR.fullmatch(cell)) for cell in cells
-    )
+    row: GridRow
+    kind: BlockKind | None
+    text: str
+    caption: str = ""
 
 
 def add_table(builder: DocumentBuilder, rows: Sequence[Sequence[Cell]]) -> None:
-    """Add a table's rows as blocks. The header is in the text, and is read only as part of each row."""
-    grid = [row for row in _lay_out(rows) if any(cell.text for cell in row)]
-    titles = len(list(takewhile(_is_title, grid[:-1])))
-    for row in grid[:titles]:
-        builder.add([Piece(row[0].text, row[0].line)])
-    grid = grid[titles:]
-    header = grid[: _count_header_rows(grid)]
-    names = [_column_name(header, index) for index in range(max(map(len, header), default=0))]
-    for row in header:
-        builder.add(_pieces(_unmerged(row)), None)
-    for row in grid[len(header) :]:
-        _add_row(builder, [] if _is_title(row) else names, _unmerged(row))
+    """Add a table whose merged cells are given once, as in HTML. Its caption is among the blocks before it."""
+    add_rows(builder, list(placed(rows)))
 
 
-def _lay_out(rows: Sequence[Sequence[Cell]]) -> Iterator[list[Cell]]:
-    """Put a merged cell in each of the places that it covers."""
+def add_rows(builder: DocumentBuilder, rows: Sequence[GridRow], *, headed: bool = False) -> None:
+    for row, kind, text, caption in read_table(rows, list(builder.above), headed=headed, longest=_LONGEST_CELL):
+        if kind == "row":
+            builder.add([Piece(row.text, row.line)], kind, reading=text, caption=caption)
+        else:
+            builder.add([Piece(text, row.line)], kind, int(kind == "item"), caption=caption)
+
+
+def placed(rows: Iterable[Sequence[Cell]]) -> Iterator[GridRow]:
+    """Give each cell its column, and repeat one that is merged downwards."""
     above: dict[int, tuple[Cell, int]] = {}
-
-    def carry_down(row: list[Cell], number: int, line: int) -> None:
-        while len(row) in above and above[len(row)][1] > number:
-            cell = above[len(row)][0]
-            row.append(Cell(cell.text[:_LONGEST_NAME], line, cell.is_header))
-
+    after_gap = False
     for number, cells in enumerate(rows):
-        row: list[Cell] = []
-        for cell in cells:
-            carry_down(row, number, cell.line)
-            for _ in range(min(cell.columns, _WIDEST_MERGE)):
-                if cell.rows > 1 and len(row) < _WIDEST_MERGE:
-                    above[len(row)] = (cell, number + cell.rows)
-                row.append(cell)
-        if cells:
-            carry_down(row, number, cells[-1].line)
-            yield row
+        texts: list[str] = []
+        spans: dict[int, int] = {}
+        waiting = list(reversed(cells))
+        while (is_carried := len(texts) in above and above[len(texts)][1] > number) or waiting:
+            cell = above[len(texts)][0] if is_carried else waiting.pop()
+            if cell.rows > 1 and not is_carried and len(texts) < WIDEST_MERGE:
+                above[len(texts)] = cell, number + cell.rows
+            if (width := min(cell.columns, WIDEST_MERGE)) > 1 and cell.text:
+                spans[len(texts)] = width
+            texts += [cell.text[:LONGEST_NAME] if is_carried else cell.text, *[""] * (width - 1)]
+        if own := [cell for cell in cells if cell.text]:
+            yield GridRow(own[0].line, texts, after_gap, all(cell.is_header for cell in own), spans)
+        after_gap = not own
 
 
-def _is_title(row: Sequence[Cell]) -> bool:
-    return len(row) > 1 and all(cell is row[0] for cell in row)
+def read_table(
+    rows: Sequence[GridRow], above: Above, *, headed: bool = False, longest: int | None = None
+) -> Iterator[Reading]:
+    """Word the rows. A cell of more than `longest` characters follows its row, as prose.
+
+    >>> rows = [GridRow(1, ["", "2023"]), GridRow(2, ["Profit", "(1,067)"])]
+    >>> list(read_table(rows, [("paragraph", "Results ($000)")]))[-1][1:]
+    ('row', 'Profit; 2023: -$1,067 thousand', 'Results ($000)')
+    """
+    outer = _captions(above)
+    headings = [text for kind, text in above if kind == "heading"][-1:] if above and above[-1][0] != "row" else []
+    wording = None
+    for table in find_tables(rows, headed=headed):
+        titles = [
+            Reading(row, "row" if row.filled > 1 else "paragraph", row_reading((), row.cells)) for row in table.titles
+        ]
+        yield from titles
+        yield from (Reading(row, None, row.text) for row in table.header)
+        if wording is None or titles:
+            captions = [*outer, *(title.text for title in titles)]
+        around = [*(row.text for row in table.notes), *headings, *captions]
+        caption = ". ".join([*(text.rstrip(".:") for text in captions[:-1]), *captions[-1:]])[-_LONGEST_CAPTION:]
+        wording = _Wording(table, around, None if titles else wording)
+        for row, groups in table.grouped():
+            if groups is None:
+                yield Reading(row, "paragraph", row.text)
+            else:
+                yield from wording.read(row, groups, caption, longest)
+        yield from (Reading(row, "paragraph", row.text) for row in table.notes)
 
 
-def _unmerged(row: Sequence[Cell]) -> list[Cell]:
-    return [Cell("", cell.line) if index and cell is row[index - 1] else cell for index, cell in enumerate(row)]
+def row_reading(names: Sequence[str], cells: Sequence[str]) -> str:
+    """Join a row's cells, each after the name of its column.
+
+    >>> row_reading(["Plan", "Price"], ["Team", "$25; monthly"])
+    'Plan: Team; Price: $25, monthly'
+    >>> row_reading([], ["Capacity", "300"]), row_reading([], ["☐", "Pets", "☒", "Parking"])
+    ('Capacity: 300', '☐ Pets; ☒ Parking')
+    """
+    filled = [(name, cell) for name, cell in zip(chain(names, repeat("")), cells, strict=False) if cell]
+    if not any(name for name, _ in filled):
+        filled = _paired([cell for _, cell in filled])
+    return "; ".join([(f"{name}: {cell}" if name else cell).replace("; ", ", ") for name, cell in filled])
 
 
-def _count_header_rows(grid: Sequence[Sequence[Cell]]) -> int:
-    marked = len(list(takewhile(lambda row: all(cell.is_header or not cell.text for cell in row), grid)))
-    if 0 < marked < len(grid):
-        return marked if marked <= _MOST_HEADER_ROWS else 1
-    if len(grid) < 2 or not could_be_names([cell.text for cell in grid[0]]):
-        return 0
-    if len(grid[0]) != 2:
-        return 1
-    # Two unmarked columns are as often keys and values as a table with a header.
-    return int(not grid[0][0].is_header and bool(_USUAL_NAME.fullmatch(grid[0][1].text)))
+def _paired(cells: list[str]) -> list[tuple[str, str]]:
+    """In a row without column names, as a form has, find the cells that name their neighbours."""
+    if cells and BOX.fullmatch(cells[0]):
+        return [("", part) for part in re.sub(rf"({BOX.pattern})\0", r"\1 ", "\0".join(cells)).split("\0")]
+    pairs: list[tuple[str, str]] = []
+    for cell in cells:
+        name, last = pairs[-1] if pairs else ("", "")
+        if last and not name and (len(cells) == 2 or last.endswith(":") or BOX.fullmatch(cell)):
+            pairs[-1] = last.rstrip(": "), cell
+        else:
+            pairs.append(("", cell))
+    return pairs
 
 
-def _column_name(header: Sequence[Sequence[Cell]], index: int) -> str:
-    parts = (row[index].text[:_LONGEST_NAME] for row in header if index < len(row))
-    return " ".join(dict.fromkeys(part for part in parts if part))
+def _captions(above: Above) -> list[str]:
+    """Return the titles right above a table, or the sentence that introduces it. Other prose is not about its rows."""
+    found: list[str] = []
+    for kind, text in reversed(above):
+        if kind != "paragraph" or not any(map(str.isalpha, text)):
+            break
+        if _NUMBERED_CAPTION.match(text) and len(text) <= _LONGEST_CAPTION:
+            return [text, *found]
+        last = text[before.end() :] if (before := _LAST_SENTENCE.match(text)) else text
+        is_title = not SENTENCE_END.search(last[-8:]) and len(last) <= (LONGEST_NAME if found else _LONGEST_CAPTION)
+        if is_title or re.search(r"\btable\b", last) or stated_measure(last[-LONGEST_NAME:]).scale:
+            found.insert(0, last[-_LONGEST_CAPTION:])
+        if not is_title or last != text:
+            break
+    return found
 
 
-def _add_row(builder: DocumentBuilder, names: Sequence[str], row: Sequence[Cell]) -> None:
-    """A row is one sentence, so a cell that holds whole paragraphs follows it as prose."""
-    short = [cell if len(cell.text) <= _LONGEST_CELL else Cell("", cell.line) for cell in row]
-    builder.add(_pieces(short), "row", reading=row_reading(names, [cell.text for cell in short]))
-    for cell in row:
-        if len(cell.text) > _LONGEST_CELL:
-            builder.add([Piece(cell.text, cell.line)])
+class _Wording:
+    """Words the rows of one table."""
+
+    def __init__(self, table: Table, around: Sequence[str], previous: "_Wording | None") -> None:
+        self._top = [row for row in table.body[:TOP_ROWS] if row.filled > 1]
+        self._names = [name.rstrip(":").replace(": ", " ") for name in table.names()]
+        self._measures = [stated_measure(name) for name in self._names]
+        statements = [stated_measure(text[-LONGEST_NAME:]) for text in around]
+        self._measure = next(filter(None, reversed(statements)), previous._measure if previous else Measure())
+        if self._names and self._measures[0] and "figure" not in map(kind_of_cell, self._column(0)):
+            self._measure, self._names[0], self._measures[0] = self._measures[0], self._measures[0].rest, Measure()
+        self._short_names = [measure.rest if measure else name for name, measure in self._named()]
+        if previous and not any(self._short_names[1:]):  # a row of units in the middle of a table
+            self._short_names = (previous._short_names + self._short_names)[: len(self._names)]
+        if len(self._names) == 2 and _GENERIC_NAME.fullmatch(self._short_names[1]):
+            self._names = self._short_names = ["", ""]
+        self._lend_names()
+        self._inherits = [self._takes_measure(column) for column in range(len(self._names))]
+        self._is_measured = bool(self._measure) or any(self._measures)
+
+    def read(self, row: GridRow, groups: Sequence[str], caption: str, longest: int | None) -> Iterator[Reading]:
+        cells, names, joined = row.cells, self._names, "\0".join(row.cells)
+        if _TO_MEND.search(joined):
+            cells = self._mended(cells)
+        if row.spans:
+            cells = self._repeated(cells, row)
+        if self._is_measured or groups or cells[0][-1:] in (")", "]"):
+            names, cells = self._with_measures(cells, groups)
+        long = [n for n, cell in enumerate(cells) if len(cell) > longest] if longest and len(joined) > longest else []
+        if not any(names) and (row.filled == 1 or _is_listed(row)):
+            words = " ".join(cell for cell in row.cells if cell and not re.fullmatch(BULLET, cell))
+            yield Reading(row, "paragraph" if row.filled == 1 else "item", words)
+            return
+        if long:
+            row = row._replace(cells=[cell if n not in long else "" for n, cell in enumerate(row.cells)])
+        text = row_reading(names, [cell if n not in long else "" for n, cell in enumerate(cells)] if long else cells)
+        if groups:
+            text = "; ".join([*(label.replace("; ", ", ") for label in groups), text])
+        yield Reading(row, "row", text, caption)
+        for column in long:
+            lead = [caption, text[:LONGEST_NAME], *names[column : column + 1]]
+            yield Reading(row, "paragraph", cells[column], "; ".join(filter(None, lead)) + ":")
+
+    def _named(self) -> Iterator[tuple[str, Measure]]:
+        return zip(self._names, self._measures, strict=True)
+
+    def _column(self, column: int) -> list[str]:
+        return [row.cells[column] for row in self._top if column < len(row.cells) and row.cells[column]]
+
+    def _lend_names(self) -> None:
+        """A name over a column of currency signs belongs to the figures beside them."""
+        for column in range(len(self._names)):
+            signs = self._column(column)
+            if column and signs and all(map(SIGN.fullmatch, signs)) and not any(self._names[column + 1 : column + 2]):
+                self._names[column + 1 : column + 2] = [self._names[column]]
+                self._short_names[column + 1 : column + 2] = [self._short_names[column]]
+                self._measures[column + 1 : column + 2] = [self._measures[column]]
+
+    def _takes_measure(self, column: int) -> bool:
+        """Say whether what is stated of the table, or of a row, holds for a column."""
+        if not (cells := self._column(column)):
+            return True
+        if all(kind_of_cell(cell) == "year" for cell in cells):
+            return False
+        first = next(self._mended(row.cells) for row in self._top if any(row.cells[column : column + 1]))
+        name = self._short_names[column]
+        if first[column].endswith("%") and not all(cell.endswith("%") for cell in first[1:] if cell):
+            return False
+        if _PERIOD.search(name):
+            return bool(Measure(scale="thousand").for_label(name, ""))
+        is_beside_money = "$" not in first[column] and any(cell.lstrip("-").startswith("$") for cell in first)
+        is_named = bool(set(stems(name)) & set(stems(self._measure.rest)))
+        is_alone = sum(kind_of_cell(cell) == "figure" for cell in first) == 1
+        return not is_beside_money and (not self._measure or bool(self._measure.scale) or is_named or is_alone)
+
+    def _mended(self, cells: Sequence[str]) -> list[str]:
+        """Join the parts of split figures, write signs first, and put ticks into words."""
+        mended = list(map(fold, cells))
+        filled = [column for column, cell in enumerate(mended) if cell]
+        for left, right in pairwise(filled):
+            shorter, longer = sorted(("".join(self._names[n : n + 1]) for n in (left, right)), key=len)
+            if not left or not (longer.startswith(shorter) or mended[right].startswith(")")):
+                continue
+            if SIGN.fullmatch(mended[right]) and mended[right][0] in ")%" and mended[left][-1:] not in ("", "%"):
+                mended[left], mended[right] = mended[left] + mended[right], ""
+            elif SIGN.fullmatch(mended[left]) and kind_of_cell(mended[right]) in ("figure", "year", "blank"):
+                sign = "" if kind_of_cell(mended[right]) == "blank" else mended[left]
+                mended[left], mended[right] = "", sign + mended[right]
+        return [_TICKS.get(cell.rstrip("\ufe0f")) or (signed(cell) if n else cell) for n, cell in enumerate(mended)]
+
+    def _repeated(self, cells: Sequence[str], row: GridRow) -> list[str]:
+        """A value that is merged across columns with different names is the value of each."""
+        repeated = [*cells, *[""] * (row.extent - len(cells))]
+        for start, width in row.spans.items():
+            names = self._names[start : start + width]
+            for offset, name in enumerate(names):
+                if start and offset and name and name not in names[:offset]:
+                    repeated[start + offset] = cells[start][:LONGEST_NAME]
+            if start and any(names) and not names[0]:
+                repeated[start] = ""
+        return repeated
+
+    def _with_measures(self, cells: Sequence[str], groups: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Write into each figure the nearest statement of its measure: its row's, its column's or its table's."""
+        label = cells[0][:LONGEST_NAME]
+        own = _label_measure(label)
+        outer = next(filter(None, map(_label_measure, reversed(groups))), self._measure)
+        names, cells = list(self._names), list(cells)
+        for column, cell in enumerate(cells):
+            if not cell or (cell[0].isalpha() and not cell[:2].isupper()):
+                continue
+            is_named = column < len(names)
+            stated, name = (self._measures[column], self._short_names[column]) if is_named else (Measure(), "")
+            inherits = column and (not is_named or self._inherits[column])
+            if stated and not (own and _PERIOD.search(name)):
+                measure = stated.within(outer)
+            else:
+                measure = (own.within(outer) if own else outer).for_label(name, cell) if inherits else Measure()
+            if measure and not own and (not stated or _PERIOD.search(name)):
+                measure = _for_row(measure, label, groups, cell)
+            if worded := measured(cell, measure):
+                cells[column] = worded
+                cells[0] = own.rest if own else cells[0]
+                if is_named:
+                    names[column] = name
+        return names, cells
 
 
-def _pieces(row: Sequence[Cell]) -> list[Piece]:
-    return [Piece(" | ".join(cell.text for cell in row if cell.text), row[0].line)]
+def _label_measure(label: str) -> Measure:
+    """Only brackets count in a row's label, since "Bonds in euros" are stated in the table's own currency."""
+    measure = stated_measure(label) if label.endswith((")", "]")) else Measure()
+    return Measure() if len(measure.unit) == 1 and measure.unit.isalpha() else measure  # "(g)" may be a footnote
+
+
+def _for_row(measure: Measure, label: str, groups: Sequence[str], cell: str) -> Measure:
+    if kind_of_cell(cell) == "year" and re.search(r"^(?:\w+ )?year$|^year\b|\b(?:date|founded)\b", label, re.I):
+        return Measure()
+    for_labels = (measure.for_label(text, cell) for text in (label, *groups[-1:]))
+    return next((found for found in for_labels if found is not measure), measure)
+
+
+def _is_listed(row: GridRow) -> bool:
+    """Filings lay out their lists and footnotes as tables: a marker, then the text."""
+    marker, *rest = filter(None, row.cells)
+    return len(rest) == 1 and bool(MARKER.match(f"{marker} x")) and " " not in marker

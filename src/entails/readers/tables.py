@@ -129,7 +129,7 @@ def _named_rows(rows: Sequence[GridRow], name: str, columns: Sequence[Column]) -
     with located(place(name, header.line)):
         positions = {column: index for column in columns if (index := column.find(header.cells)) is not None}
     width = max(index for index, cell in enumerate(header.cells, 1) if cell)
-    for line, cells in rows[start + 1 :]:
+    for line, cells, *_ in rows[start + 1 :]:
         where = place(name, line)
         if any(cells[width:]):
             cause = f"the row has more cells than the header's {width}"

@@ -20,6 +20,8 @@ class Block:
     """The rank of a heading or the depth of a list item, from 1."""
     reading: str | None = None
     """For a table row, its cells with their column names. A row is one sentence."""
+    caption: str = ""
+    """For a part of a table, the words that introduce the table."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,15 @@ from itertools import pairwise
 
 from entails.text.document import Block, Range
 
-BULLET = r"[-*+•·▪◦●■□➢►–—\uf0a7\uf0b7]"
+BULLET = r"[-*+•·▪◦●■➢►–—\uf0a7\uf0b7]"
+BOX = re.compile(r"[☐☑☒□❏❑]|\[[ xX]\](?![(\[])")
 LABEL = r"(?:\d{1,2}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 # A capital with a full stop is left out: it is as often an initial. "2.5 million" is no section number either.
 MARKER = re.compile(
     rf"(?:{BULLET}|\(?{LABEL}\)|(?:\d{{1,2}}|[a-z]|[ivx]{{2,5}}|[IVX]{{2,5}})\.|"
     rf"\d{{1,2}}(?:\.\d{{1,2}})+(?:\.|(?=\s+[A-Z“\"(][a-z ])|(?<=\.\d\.\d)))[ \t\xa0]+(?=\S)"
 )
+BOX_ANSWER = re.compile(rf"(?i:yes|no)\W{{0,3}}(?:{BOX.pattern})|(?:{BOX.pattern})\s*(?i:yes|no)\b(?!\s+[a-z])")
 HASHES = re.compile(r"#{1,6}[ \t]+(?=\S)")
 LINE_BREAK = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"\S(?:[^\r\n\f\u2028\u2029]*\S)?")
@@ -87,6 +89,8 @@ def _runs_on(line: str, after: str) -> bool:
 def _continues(line: str, after: str, *, full: bool) -> bool:
     if HASHES.match(line) or HASHES.match(after) or not any(map(str.isalnum, after)):
         return False
+    if BOX.match(after) or BOX.search(line[-8:]):  # each line of a form is one question
+        return bool(BOX_ANSWER.match(after))
     if marker := MARKER.match(after):  # unless the wrap fell just before "(30)" in "thirty (30) days"
         mid_sentence = line[-1].isalpha() and not line.endswith((" and", " or")) and not MARKER.match(line)
         return full and mid_sentence and any(map(str.isdigit, marker.group())) and not after[marker.end()].isupper()
@@ -96,6 +100,8 @@ def _continues(line: str, after: str, *, full: bool) -> bool:
 def _is_heading(line: str, *, numbered: bool) -> bool:
     """A short line in capitals or title case, or of a few words, with no closing punctuation."""
     if len(line) > LONGEST_HEADING or line[-1] in ".,;:!?\"”'’" or not line[0].isupper() or ": " in line:
+        return False
+    if BOX.search(line):
         return False
     words = line.split()
     return len(words) <= (7 if numbered else 3) or all(not word[0].islower() for word in words if len(word) > 4)

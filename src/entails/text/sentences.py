@@ -9,7 +9,7 @@ from itertools import pairwise
 import sentencex
 
 from entails.text.document import Block, BlockKind, Document, Range
-from entails.text.layout import LINE_BREAK, SENTENCE_END, plain_blocks
+from entails.text.layout import BOX, BOX_ANSWER, LINE_BREAK, SENTENCE_END, plain_blocks
 
 LONG = 350  # characters from which a sentence is split into its enumerated clauses
 TOO_LONG = 900  # characters from which it is split wherever it can be
@@ -39,7 +39,7 @@ class Sentence:
     heading: str
     """The headings that it stands under, outermost first."""
     lead_in: str
-    """For a list item or a clause, the words that it completes."""
+    """For a list item or a clause, the words that it completes. For a row, its table's caption."""
     opens_block: bool
 
 
@@ -66,7 +66,7 @@ def split_sentences(document: Document) -> list[Sentence]:
             text = _read(block.reading or masked[start:end])
             line = marks[max(bisect_right(offsets, start) - 1, 0)][1]
             page = bisect_right(document.pages, start) or None
-            lead = f"{lead_in} {opening}".strip() if n == 0 or opening else ""
+            lead = f"{block.caption or lead_in} {opening}".strip() if n == 0 or opening or block.caption else ""
             sentences.append(Sentence(start, end, line, page, text, block.kind, heading, lead, opens_block=n == 0))
         if block.kind == "heading" and text:
             headings[block.level] = text
@@ -95,7 +95,7 @@ def _pieces(masked: str, block: Block) -> Iterator[tuple[Range, str]]:
     if block.reading:
         yield whole[0], ""
         return
-    for start, end in whole if block.kind == "heading" else _sentence_spans(masked, block.start, block.end):
+    for start, end in whole if block.kind == "heading" else _with_boxes(masked, block.start, block.end):
         cuts = [m.end() for m in ENUMERATED.finditer(masked, start, end)] if end - start > LONG else []
         opening = ""
         for n, clause in enumerate(pairwise([start, *cuts, end] if len(cuts) > 1 else [start, end])):
@@ -104,6 +104,25 @@ def _pieces(masked: str, block: Block) -> Iterator[tuple[Range, str]]:
                     yield content.span(), opening
             if n == 0:
                 opening = _read(masked[clause[0] : clause[1]])[-TOO_LONG:]
+
+
+def _with_boxes(masked: str, start: int, end: int) -> Iterable[Range]:
+    """Return the sentences, with each tick box kept by its label, which may be before it or after it."""
+    spans = _sentence_spans(masked, start, end)
+    boxes = {box.start(): box.end() for box in BOX.finditer(masked, start, end)}
+    if not boxes:
+        return spans
+    trail = not WORD.search(masked, max(boxes.values()), end) and bool(WORD.search(masked, start, min(boxes)))
+    cuts, is_label = [start], False
+    for first, _ in spans:
+        first = content.start() if (content := CONTENT.search(masked, first, min(end, first + LONG))) else first
+        if cuts[-1] < first and not BOX_ANSWER.match(masked, first, end):
+            if trail:
+                cuts.append(boxes.get(first, first))
+            elif first in boxes or not is_label:
+                cuts.append(first)
+        is_label = is_label or first in boxes
+    return pairwise([*cuts, end])
 
 
 def _sentence_spans(masked: str, start: int, end: int) -> Iterator[Range]:
