@@ -1,6 +1,7 @@
 """An assertion for test suites: an answer says only what its sources support."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Unpack
 
 from rich.console import Console
@@ -12,7 +13,7 @@ from entails.readers.values import Sources
 from entails.reports.gate import Gate
 from entails.reports.lines import render
 from entails.reports.tally import Tally
-from entails.reports.text import claims_text
+from entails.reports.text import claims_text, left_out_text
 
 
 def assert_supported(
@@ -36,7 +37,12 @@ def assert_supported(
     if claims == []:
         claims, prose = None, ""
     results = corpus.check(claims, answer=prose, question=question, **options)
-    if failures := gate.failures(Tally(results)):
-        report = render(claims_text(results), Console(color_system=None, force_terminal=False))
+    tally = Tally(results)
+    corpus.require_current(tally.changed)
+    if failures := gate.failures(tally):
+        report = render(
+            chain(claims_text(results), left_out_text(corpus.left_out)),
+            Console(color_system=None, force_terminal=False),
+        )
         raise AssertionError(f"{'; '.join(failures)}\n\n{''.join(report).rstrip()}")
     return results

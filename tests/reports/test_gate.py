@@ -29,9 +29,19 @@ def test_verdicts_that_meet_each_condition(condition, failing):
     assert [verdict for verdict in VERDICTS if Gate([condition]).failures(Tally(case(verdict)))] == failing
 
 
-def test_a_gate_without_conditions_and_a_run_without_results_pass():
-    assert Gate([]).failures(Tally(case(*VERDICTS))) == []
-    assert Gate(["not_supported", "empty"]).failures(Tally()) == []
+def test_a_gate_without_conditions_passes_everything():
+    assert Gate([]).failures(Tally([*case(*VERDICTS), BadCase("a", "bad")])) == []
+
+
+def test_a_run_without_results_is_empty():
+    assert Gate(["not_supported"]).failures(Tally()) == []
+    assert Gate(["empty"]).failures(Tally()) == ["there is no claim to check"]
+
+
+def test_a_case_that_could_not_be_checked_fails_any_gate():
+    assert Gate(["not_supported"], max_rate=1).failures(Tally([*case("supported"), BadCase("a", "bad")])) == [
+        "1 of 2 cases could not be checked, starting with case a: bad"
+    ]
 
 
 def test_a_rate_fails_only_above_the_limit():
@@ -53,8 +63,8 @@ def test_skipped_sentences_do_not_dilute_the_rate():
 
 def test_empty_is_a_share_of_the_answers_that_were_checked():
     tally = Tally([*case("skipped", "skipped", name="a"), *case("skipped", "supported", name="b"), BadCase("c", "bad")])
-    assert Gate(["empty"]).failures(tally) == ["1 of 2 answers is empty"]
-    assert Gate(["empty"], max_rate=0.5).failures(tally) == []
+    assert Gate(["empty"]).conditions_met(tally) == ["1 of 2 answers is empty"]
+    assert Gate(["empty"], max_rate=0.5).conditions_met(tally) == []
 
 
 def test_statuses_gate_novelty():

@@ -97,3 +97,13 @@ def test_neighbouring_cases_with_one_id_keep_their_headings_and_sources(page, re
     expect(page.locator(".group")).to_have_text(["Case a", "Case a"])
     page.locator(".claim").last.click()
     expect(page.locator(".excerpt")).to_contain_text("dusk")
+
+
+def test_a_checklist_shows_the_files_that_were_left_out(page, report, tmp_path):
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "a.txt").write_text("The ferry is blue.")
+    (folder / "b&amp;.pdf").write_bytes(b"\0 not a PDF")
+    report("check", folder, "--claim", "The ferry is blue.", "--each", "--method", "bm25")
+    expect(page.locator(".left-out li")).to_contain_text("b&amp;.pdf")
+    expect(page.locator(".left-out li")).to_be_in_viewport()
+    expect(page.locator(".entry[data-outcome=error]")).to_contain_text("b&amp;.pdf")

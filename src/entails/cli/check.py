@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import tee
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,11 +20,12 @@ from entails.cli.display import Display, open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
+from entails.cli.streams import own_files
 from entails.corpus.methods import METHODS
 from entails.corpus.results import Result
 from entails.errors import InputError
 from entails.judges import Options
-from entails.readers.records import Claim
+from entails.readers.records import BadCase, Claim
 from entails.reports.formats import REPORT_FORMATS
 from entails.reports.gate import CHECK_CONDITIONS
 from entails.reports.tally import Tally
@@ -81,19 +83,23 @@ def check(
     from entails.corpus.corpus import Corpus
     from entails.readers import read_cases
 
-    tally = Tally()
+    tally, corpus, unread = Tally(), None, []
     with open_display() as display:
         if batch is not None:
             cases, shown = tee(read_cases(batch)) if output_format == "html" else (read_cases(batch), ())
             with batch_results(CASES, cases, options, output, ray) as results:
                 display.report("cases", tally.watch(display.track(results, "Checking claims")), output_format, shown)
         else:
-            statements = _read_statements(claim, claims, column, answer)
-            corpus = Corpus.from_paths(sources or [], on_unreadable=display.leave_out)
+            statements = _read_statements(display, claim, claims, column, answer)
+            unread = list(display.left_out)
+            own = own_files(claims, answer)
+            corpus = Corpus.from_paths(sources or [], on_unreadable=display.leave_out, exclude=own)
+            if (path := claims or answer) and (path == "-" or not Path(path).is_file()):
+                corpus = corpus.without_copies(statements, display.leave_out)  # a pipe does not say what it comes from
             results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
             with printing_to(output):
                 display.report("checklist" if each else "claims", results, output_format, [corpus.index])
-    conclude(tally, gate)
+    conclude(tally, gate, corpus, each=each, unread=unread)
 
 
 def _require_one(inputs: dict[str, object]) -> None:
@@ -105,12 +111,12 @@ def _require_one(inputs: dict[str, object]) -> None:
 
 
 def _read_statements(
-    texts: list[str] | None, claims_file: str | None, column: str | None, answer_file: str | None
+    display: Display, texts: list[str] | None, claims_file: str | None, column: str | None, answer_file: str | None
 ) -> list[Claim] | str:
     from entails.readers import read_claims, read_text, to_claims
 
     if answer_file is not None:
-        return read_text(answer_file)
+        return read_text(answer_file, on_unreadable=display.leave_out)
     if claims_file is not None:
         return read_claims(claims_file, column=column)
     return list(to_claims(texts or []))
@@ -123,7 +129,7 @@ def _check_corpus(
     question: str | None,
     each: bool,
     options: Options,
-) -> Iterator[Result]:
+) -> Iterator[Result | BadCase]:
     claims, answer = (None, statements) if isinstance(statements, str) else (statements, None)
     results = corpus.iter_check(claims, answer=answer, question=question, each=each, **options)
     total = None if claims is None else len(claims) * (len(corpus.document_ids) if each else 1)

@@ -13,7 +13,7 @@ from entails.cli.outputs import format_for
 from entails.cli.streams import note
 from entails.errors import InputError, find_name
 from entails.judges import Options
-from entails.saving import check_output, is_index, replacing
+from entails.saving import StrPath, check_output, is_index, replacing
 
 if TYPE_CHECKING:
     from entails.corpus.jobs import Groups, Job
@@ -40,16 +40,30 @@ def require_batch(ray: str | None, batch: str | None) -> None:
 
 
 def protect_inputs(output: str | None, inputs: Iterable[str | None], options: Options) -> None:
-    """Refuse an output that is an input, a file of a source folder, or a file that an option names."""
+    """Refuse an output that is an input, a file of a source folder or index, or a file that an option names."""
     if output is None or output == "-":
         return
     from entails.corpus.journal import journal_path
-    from entails.readers import source_files
+    from entails.readers.own_reports import is_report
 
-    given = ["/dev/stdin" if path == "-" else path for path in inputs if path and not is_index(path)]
+    given = ["/dev/stdin" if path == "-" else path for path in inputs if path]
     given += [value for name, value in options.items() if name != "method" and isinstance(value, str) and value]
     for path in (Path(output), journal_path(output)):
-        check_output(path, source_files(given, on_unreadable=lambda _: None) if path.is_file() else ())
+        check_output(path, _input_files(given, is_report(path)) if path.is_file() else ())
+
+
+def _input_files(paths: Iterable[str], named_only: bool) -> Iterator[StrPath]:
+    """With `named_only`, folders and indexes are passed over: an earlier report in one is no source."""
+    from entails.index.stored import StoredIndex
+    from entails.readers import source_files
+
+    for path in paths:
+        if named_only and Path(path).is_dir():
+            continue
+        if is_index(path):
+            yield from (file.location for file in StoredIndex(Path(path)).files())
+        else:
+            yield from source_files(path, on_unreadable=lambda _: None)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from entails.cli.streams import is_terminal, note, write
 from entails.readers.records import Unreadable
 from entails.reports.formats import Kind, write_report
-from entails.reports.phrases import counted
+from entails.reports.phrases import left_out_count
 from entails.resources import progress
 
 if TYPE_CHECKING:
@@ -26,12 +26,13 @@ class Display:
 
     def __init__(self, bars: "Bars | None") -> None:
         self._bars = bars
-        self._left_out: set[str] = set()
+        self._told: set[Unreadable] = set()
+        self.left_out: list[Unreadable] = []
 
     def report(self, kind: Kind, results: Iterable[Any], output_format: str, sources: Iterable[Any] = ()) -> None:
         """Print results as they come. HTML shows the evidence in its place in `sources`."""
         shares_screen = is_terminal(sys.stdout)
-        for chunk in write_report(output_format, kind, results, sources):
+        for chunk in write_report(output_format, kind, results, sources, self.left_out):
             if shares_screen:
                 self._clear()
             write(chunk)
@@ -44,9 +45,11 @@ class Display:
                 yield item
 
     def leave_out(self, file: Unreadable) -> None:
-        """Name a file that could not be read, or not all of it."""
-        self._left_out.add(file.path)
-        self.warn(file.reason if file.path in file.reason else f"{file.path}: {file.reason}")
+        """Name a file that is left out, in whole or in part, here and in the report."""
+        if file not in self._told:
+            self._told.add(file)
+            self.left_out.append(file)
+            self.warn(file)
 
     def warn(self, message: object, *_: object, **__: object) -> None:
         """Print a warning. This fits `warnings.showwarning`, whose other arguments only place it in the code."""
@@ -68,8 +71,8 @@ class Display:
     def close(self) -> None:
         """Erase any bars, and count the files that were left out."""
         self._clear()
-        if self._left_out:
-            note(f"left out {counted(len(self._left_out), 'file')}, in whole or in part")
+        if self.left_out:
+            note(left_out_count(self.left_out))
 
     def _clear(self) -> None:
         if self._bars is not None:

@@ -1,14 +1,18 @@
 """The options that make a command a gate, and the exit status that they lead to."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from entails.cli.streams import note
 from entails.errors import InputError
+from entails.readers.records import Excluded, Unreadable
 from entails.reports.gate import Conditions, Gate
-from entails.reports.phrases import counted
 from entails.reports.tally import Tally
+
+if TYPE_CHECKING:
+    from entails.corpus.corpus import Corpus
 
 MaxRate = Annotated[
     float | None, typer.Option(metavar="SHARE", help="With --fail-on: fail only above this share, such as 0.05.")
@@ -29,13 +33,22 @@ def build_gate(fail_on: list[str] | None, max_rate: float | None, conditions: Co
     return Gate(names, max_rate=max_rate or 0.0, conditions=conditions)
 
 
-def conclude(tally: Tally, gate: Gate) -> None:
-    """End a run whose results are all printed. A bad case outranks a failed gate."""
-    failures = gate.failures(tally)
+def conclude(
+    tally: Tally, gate: Gate, corpus: "Corpus | None" = None, *, each: bool = False, unread: Iterable[Unreadable] = ()
+) -> None:
+    """End a run whose results are all printed. What could not be checked outranks a failed gate.
+
+    `unread` is what was left out of the text to be checked. With `each`, a verdict rests on its whole document.
+    """
+    failures = gate.conditions_met(tally)
     for failure in failures:
         note(f"failed: {failure}")
-    if (bad := tally.first_error) is not None:
-        share = f"{tally.cases['error']:,} of {counted(tally.cases.total(), 'case')}"
-        raise InputError(f"{share} could not be checked, starting with case {bad.case}: {bad.error}")
+    if unchecked := tally.unchecked():
+        raise InputError(unchecked)
+    if gate.has_conditions:
+        if missed := next((file for file in unread if not isinstance(file, Excluded)), None):
+            raise InputError(f"the gate cannot pass what was not read: {missed}")
+        if corpus is not None:
+            corpus.require_current(corpus.document_ids if each else tally.changed)
     if failures:
         raise typer.Exit(1)

@@ -10,7 +10,9 @@ from entails.cli.display import open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
+from entails.cli.streams import own_files
 from entails.corpus.methods import METHODS
+from entails.errors import InputError
 from entails.judges import Options
 from entails.reports.formats import REPORT_FORMATS, Kind
 from entails.reports.gate import NOVEL_CONDITIONS
@@ -72,16 +74,21 @@ def novel(
 
     from entails.corpus import novelty
     from entails.corpus.corpus import Corpus
+    from entails.corpus.exclusion import Exclusion
     from entails.readers import read_sources
 
     tally = Tally()
     with open_display() as display:
-        documents = list(read_sources(new, on_unreadable=display.leave_out))
-        corpus = Corpus.from_paths(known, on_unreadable=display.leave_out) if known else None
+        outputs = Exclusion(own_files(), display.leave_out)
+        documents = list(read_sources(new, on_unreadable=display.leave_out, skip=outputs.skips))
+        if not documents:
+            raise InputError("NEW has nothing but reports of entails; name the documents to check")
+        unread = list(display.left_out)
+        corpus = Corpus.from_paths(known, on_unreadable=display.leave_out, exclude=own_files(*new)) if known else None
         find = corpus.iter_novel if corpus else novelty.iter_novel
         sentences = tally.watch(find(documents, **options))
         kind: Kind = "digest" if digest and output_format == "text" else "novelty"
         with printing_to(output):
             shown = novelty.digest(sentences, documents, **options) if digest else sentences
             display.report(kind, shown, output_format, [corpus.index] if corpus else documents)
-    conclude(tally, gate)
+    conclude(tally, gate, corpus, unread=unread)

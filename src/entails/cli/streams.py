@@ -27,6 +27,11 @@ def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
+def own_files(*inputs: str | None) -> list[str | int]:
+    """Return the files that a run checks, and those that a shell may have redirected its output to."""
+    return [0 if path == "-" else path for path in inputs if path] + [1, 2]
+
+
 def write(text: str) -> None:
     """Write to standard output at once, so that results stream through a pipe."""
     if sys.stdout is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from entails.corpus.exclusion import Exclusion
 from entails.errors import InputError
 from entails.index.catalogue import Catalogue, IndexedFile, absolute, digest_of, stamp_of
 from entails.index.folder import current_generation, protect, require_index_or_empty, sole_writer
@@ -129,6 +130,8 @@ class _Reader:
         self._owners = {name: file.name for file, _ in plan.files for name in file.documents}
 
     def add(self, draft: Draft, file: IndexedFile, path: Path) -> IndexedFile | None:
+        if Exclusion((), self._on_unreadable).skips(path):
+            return None
         try:
             documents = read_file(path, on_unreadable=self._on_unreadable)
             claim_ids(self._owners, documents, file.name)

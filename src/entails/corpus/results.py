@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+from entails.readers.records import BadCase
+
 Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
 Status = Literal["repeated", "conflicting", "new", "skipped"]
 
@@ -93,7 +95,7 @@ class Novelty:
         return _notebook_view([self])
 
 
-Item = TypeVar("Item", Result, Novelty)
+Item = TypeVar("Item", bound=Result | Novelty | BadCase)
 
 
 class Results(list[Item]):
@@ -103,7 +105,7 @@ class Results(list[Item]):
         return _notebook_view(self)
 
 
-def _notebook_view(results: Sequence[Result | Novelty]) -> str:
+def _notebook_view(results: Sequence[Result | Novelty | BadCase]) -> str:
     from entails.reports.html_table import html_table
 
     return html_table(results)

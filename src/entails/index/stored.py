@@ -37,6 +37,13 @@ class StoredIndex(SentenceIndex):
         documents = {name: range(*ends) for name, ends in zip(names, pairwise(starts), strict=True)}
         super().__init__(LazyPassages(starts[-1], self._passage), documents)
 
+    def files(self) -> list[IndexedFile]:
+        """Return the files in the order of their sentences, each with the location that it has now."""
+        catalogue = self._snapshot.catalogue
+        if catalogue.home == self._home:
+            return self._files
+        return [file._replace(location=catalogue.locate(file, self._home)) for file in self._files]
+
     def search(self, text: str, limit: int, *, surroundings: float = 0) -> list[tuple[int, float]]:
         if not self._snapshot.is_searchable:
             return super().search(text, limit, surroundings=surroundings)  # by stems that are made in memory
@@ -54,10 +61,10 @@ class StoredIndex(SentenceIndex):
         file = self._files[n]
         in_block = (number - self._document_starts[bisect_right(self._document_starts, number) - 1]) % BLOCK
         passage = self._snapshot.block(file.first_key + number - self._file_starts[n] - in_block)[in_block]
-        return replace(passage, changed=True) if _has_changed(file, self._location(n)) else passage
+        return replace(passage, changed=True) if has_changed(file, self._location(n)) else passage
 
 
-def _has_changed(file: IndexedFile, location: str) -> bool:
+def has_changed(file: IndexedFile, location: str) -> bool:
     stamp = stamp_of(location)
     return stamp != file.stamp and _digest(location, stamp) != file.digest
 

@@ -50,11 +50,11 @@ def read_open(file: InputFile, *, on_unreadable: OnUnreadable) -> list[Document]
     return documents
 
 
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, *, on_unreadable: OnUnreadable = warn_unreadable) -> str:
     """Return a text file as decoded, or the text of a PDF, DOCX or HTML file. It may be empty."""
     with open_input(path) as file:
         if file.head and file.format() in ("pdf", "docx", "html"):
-            (document,) = _documents(file, lambda reason: warn_unreadable(Unreadable(file.name, reason)))
+            (document,) = _documents(file, lambda reason: on_unreadable(Unreadable(file.name, reason)))
             text = _as_prose(document)
         else:
             text = decode(file.read(), file.name)

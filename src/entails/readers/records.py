@@ -64,3 +64,11 @@ class Unreadable:
 
     path: str
     reason: str
+
+    def __str__(self) -> str:
+        return self.reason if self.path in self.reason else f"{self.path}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Excluded(Unreadable):
+    """A file that could be read, but would be evidence for itself."""

@@ -1,8 +1,10 @@
 """Files and folders to documents."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from entails.errors import InputError
 from entails.readers.documents import OnUnreadable, read_file, warn_unreadable
@@ -11,17 +13,24 @@ from entails.readers.records import Unreadable
 from entails.saving import StrPath, is_index
 from entails.text.document import Document
 
+Listed = TypeVar("Listed", bound=StrPath | int)
+
 _SKIPPED_PREFIXES = (".", "~$")  # hidden files, and the lock files of Office
 _SKIPPED_NAMES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
 
 
-def read_sources(paths: StrPath | Iterable[StrPath], *, on_unreadable: OnUnreadable) -> Iterator[Document]:
-    """Yield the documents of files and folders.
+def read_sources(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    on_unreadable: OnUnreadable,
+    skip: Callable[[StrPath], bool] = lambda _: False,
+) -> Iterator[Document]:
+    """Yield the documents of files and folders, other than the files that `skip` holds true of.
 
     A named file that cannot be read raises InputError. One that is found in a folder goes to `on_unreadable`,
     unless the folder has nothing else.
     """
-    reader = _SourceReader(on_unreadable)
+    reader = _SourceReader(on_unreadable, skip)
     for path in listed(paths):
         yield from reader.read_folder(Path(path)) if _is_folder(path) else reader.read_named(path)
 
@@ -33,8 +42,8 @@ def source_files(
     seen = set()
     for path in listed(paths):
         for file in _walk(Path(path), on_unreadable) if _is_folder(path) else [Path(path)]:
-            if (identity := _identity(file)) not in seen:
-                seen.add(identity)
+            if (key := identity(file)) not in seen:
+                seen.add(key)
                 yield file
 
 
@@ -47,18 +56,20 @@ def claim_ids(owners: dict[str, str], documents: list[Document], file: str) -> N
 
 
 class _SourceReader:
-    def __init__(self, on_unreadable: OnUnreadable) -> None:
+    def __init__(self, on_unreadable: OnUnreadable, skip: Callable[[StrPath], bool]) -> None:
         self._on_unreadable = on_unreadable
+        self._skip = skip
         self._read: set[object] = set()
         self._reported: set[object] = set()
         self._files_by_id: dict[str, str] = {}
 
     def read_named(self, path: StrPath) -> list[Document]:
-        if (identity := _identity(path)) in self._read:
+        if (key := identity(path)) in self._read:
             return []
-        documents = read_file(path, on_unreadable=self._on_unreadable)
+        is_skipped = os.fspath(path) != STDIN and self._skip(path)
+        documents = [] if is_skipped else read_file(path, on_unreadable=self._on_unreadable)
         claim_ids(self._files_by_id, documents, name_of(path))
-        self._read.add(identity)
+        self._read.add(key)
         return documents
 
     def read_folder(self, folder: Path) -> Iterator[Document]:
@@ -105,8 +116,8 @@ def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
             if not path.is_dir():
                 if path.is_file() or not path.exists():  # a broken link is reported when it is opened
                     yield path
-            elif (identity := _identity(path)) not in entered and not is_index(path):
-                entered.add(identity)
+            elif (key := identity(path)) not in entered and not is_index(path):
+                entered.add(key)
                 pending += sorted(filter(_is_shown, path.iterdir()), key=lambda entry: entry.name, reverse=True)
         except OSError as error:
             on_unreadable(Unreadable(name_of(path), str(cannot_open(name_of(path), error))))
@@ -116,13 +127,12 @@ def _is_shown(path: Path) -> bool:
     return not path.name.startswith(_SKIPPED_PREFIXES) and path.name not in _SKIPPED_NAMES
 
 
-def _identity(path: StrPath) -> object:
-    """Return what is the same for every path to one file."""
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return name_of(path)
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+def identity(file: StrPath | int) -> object:
+    """Return what is the same for every path to one file, and for a descriptor that has it open."""
+    with suppress(OSError, ValueError):
+        if (status := os.stat(file)).st_ino:  # noqa: PTH116 (Path takes no descriptor)
+            return status.st_dev, status.st_ino
+    return file if isinstance(file, int) else os.path.realpath(name_of(file).replace("\0", ""))
 
 
 def _is_folder(path: StrPath) -> bool:
@@ -131,5 +141,5 @@ def _is_folder(path: StrPath) -> bool:
     return os.fspath(path) != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
 
 
-def listed(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+def listed(paths: StrPath | Iterable[Listed]) -> Iterable[StrPath | Listed]:
     return [paths] if isinstance(paths, str | os.PathLike) else paths

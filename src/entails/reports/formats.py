@@ -1,8 +1,10 @@
 """The table of output formats. Each imports its code when it is used, so that `--help` stays quick."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Literal
+
+from entails.readers.records import Unreadable
 
 Kind = Literal[
     "claims",
@@ -65,10 +67,16 @@ REPORT_FORMATS = (*FORMATS, "html")
 """The formats of `check` and `novel`, whose results have evidence to show in its place."""
 
 
-def write_report(name: str, kind: Kind, results: Iterable[Any], sources: Iterable[Any] = ()) -> Iterator[str]:
+def write_report(
+    name: str, kind: Kind, results: Iterable[Any], sources: Iterable[Any] = (), left_out: Sequence[Unreadable] = ()
+) -> Iterator[str]:
     """Write results in one of `REPORT_FORMATS`. Only html reads `sources`: indexes and documents, or cases."""
-    if name != "html":
-        return FORMATS[name](kind, results)
-    from entails.reports.html import html_cases, html_report
+    if name == "html":
+        from entails.reports.html import html_cases, html_report
 
-    return html_cases(results, sources) if kind == "cases" else html_report(kind, results, sources)
+        return html_cases(results, sources) if kind == "cases" else html_report(kind, results, sources, left_out)
+    if not left_out:
+        return FORMATS[name](kind, results)
+    from entails.reports.left_out import ADDERS
+
+    return ADDERS[name](FORMATS[name](kind, results), left_out)

@@ -38,9 +38,17 @@ class Gate:
         self._failing = tuple(dict.fromkeys(failing))
         self._empty_fails = "empty" in names
         self._max_rate = max_rate
+        self.has_conditions = bool(names)
 
     def failures(self, tally: Tally) -> list[str]:
-        """Return the reasons why the run fails; none if it passes."""
+        """Return the reasons why the run fails; none if it passes. A case that could not be checked fails any gate."""
+        unchecked = tally.unchecked() if self.has_conditions else None
+        return self.conditions_met(tally) + ([unchecked] if unchecked else [])
+
+    def conditions_met(self, tally: Tally) -> list[str]:
+        """Return the failures among the claims that were checked."""
+        if self._empty_fails and not tally.cases.total():
+            return ["there is no claim to check"]
         met = sum(tally.outcomes[outcome] for outcome in self._failing)
         ignored = 0 if "skipped" in self._failing else tally.outcomes["skipped"]
         rates = [(met, tally.outcomes.total() - ignored, "claim", " or ".join(self._failing))]

@@ -23,7 +23,7 @@ Entry = dict[str, Any]
 Source = SentenceIndex | Document
 
 
-def entries(results: Iterable[Result | Novelty], sources: Iterable[Source]) -> Iterator[Entry]:
+def entries(results: Iterable[Result | Novelty | BadCase], sources: Iterable[Source]) -> Iterator[Entry]:
     """Yield an entry for each result. Evidence that is in none of `sources` is shown without context."""
     excerpts = Excerpts(sources)
     return (excerpts.entry(result) for result in results)
@@ -43,8 +43,10 @@ def shown_evidence(result: Result | Novelty) -> tuple[Evidence, ...]:
     return result.evidence + (result.near_misses[:1] if isinstance(result, Result) and is_unsupported else ())
 
 
-def headline(result: Result | Novelty) -> tuple[str | None, str, str]:
+def headline(result: Result | Novelty | BadCase) -> tuple[str | None, str, str]:
     """Return the case or document that a result belongs to, its verdict or status, and its text."""
+    if isinstance(result, BadCase):
+        return result.case, "error", result.error
     if isinstance(result, Novelty):
         return result.document, result.status, result.text
     return result.case, result.verdict, result.claim
@@ -65,11 +67,11 @@ class Excerpts:
         self._sent: set[tuple[str, int]] = set()
 
     def entry(self, result: Result | Novelty | BadCase) -> Entry:
-        if isinstance(result, BadCase):
-            return {"group": result.case, "outcome": "error", "text": result.error}
         group, outcome, text = headline(result)
-        entry: Entry = {"group": group, "outcome": outcome, "text": text, "support": result.support}
-        entry |= {"reasons": result.reasons, "sources": [], "sentences": []}
+        entry: Entry = {"group": group, "outcome": outcome, "text": text}
+        if isinstance(result, BadCase):
+            return entry
+        entry |= {"support": result.support, "reasons": result.reasons, "sources": [], "sentences": []}
         entry["pieces"] = pieces(result) if isinstance(result, Result) and result.spans else []
         entry["quotes"] = [
             self._quote(evidence, entry) | ({} if evidence in result.evidence else {"label": "neutral"})

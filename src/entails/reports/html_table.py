@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from entails.corpus.results import Evidence, Novelty, Result
+from entails.readers.records import BadCase
 from entails.reports.html_entries import headline, shown_evidence
 from entails.reports.lines import colour, mark
 from entails.reports.phrases import counted, location
@@ -19,7 +20,7 @@ _UNDERLINES = {"unsupported": "dashed", "contradicted": "solid"}
 _CELL = "text-align:left;vertical-align:top;padding:.6em .8em"
 
 
-def html_table(results: Sequence[Result | Novelty]) -> str:
+def html_table(results: Sequence[Result | Novelty | BadCase]) -> str:
     """Return the first `MOST_ROWS` results, under a count of them all."""
     counts = Counter(headline(result)[1] for result in results)
     caption = ", ".join(f"{number:,} {outcome}" for outcome, number in counts.items()) or "No results"
@@ -29,12 +30,13 @@ def html_table(results: Sequence[Result | Novelty]) -> str:
     return f'<table style="border-collapse:collapse"><caption style="{_CELL}">{caption}</caption>{rows}</table>'
 
 
-def _row(result: Result | Novelty) -> str:
+def _row(result: Result | Novelty | BadCase) -> str:
     group, outcome, text = headline(result)
     claim = "".join(map(_piece, shown_pieces(result))) if isinstance(result, Result) else _text(text)
     lines = [f"<b>{claim}</b>" + (f" <small>{_text(group)}</small>" if group else "")]
-    lines += [_quote(evidence, is_near=evidence not in result.evidence) for evidence in shown_evidence(result)]
-    lines += [f"<i>{_text(reason)}</i>" for reason in result.reasons]
+    if not isinstance(result, BadCase):
+        lines += [_quote(evidence, is_near=evidence not in result.evidence) for evidence in shown_evidence(result)]
+        lines += [f"<i>{_text(reason)}</i>" for reason in result.reasons]
     edge = f"border-left:4px solid {_tint(outcome)};white-space:nowrap"
     return (
         f'<tr><th style="{_CELL};{edge}">{mark(outcome).plain} {outcome}</th>'

@@ -1,6 +1,9 @@
 """Wording that several reports share."""
 
+from collections.abc import Iterable
+
 from entails.corpus.results import Evidence, Novelty
+from entails.readers.records import Unreadable
 
 CHANGED = " (the file has changed since it was indexed)"
 
@@ -12,6 +15,10 @@ def counted(number: int, noun: str) -> str:
     ('1 claim', '1,200 claims')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def left_out_count(files: Iterable[Unreadable]) -> str:
+    return f"left out {counted(len({file.path for file in files}), 'file')}, in whole or in part"
 
 
 def location(sentence: Evidence | Novelty) -> str:

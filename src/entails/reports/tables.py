@@ -35,13 +35,16 @@ def novelty_csv(sentences: Iterable[Novelty]) -> Iterator[str]:
     return _table(_NOVELTY_COLUMNS, map(_record, sentences))
 
 
-def checklist_csv(results: Iterable[Result]) -> Iterator[str]:
-    """Yield a matrix of verdicts: a row for each document and a column for each claim."""
+def checklist_csv(results: Iterable[Result | BadCase]) -> Iterator[str]:
+    """Yield a matrix of verdicts: a row for each document and a column for each claim. Unread documents come last."""
+    claims: list[str] = []
     for number, group in enumerate(by_case(results)):
-        row = list(group)
+        items = list(group)
+        row = [item for item in items if isinstance(item, Result)]
         if number == 0:
-            yield csv_line(["document", *(result.claim for result in row)])
-        yield csv_line([row[0].case, *(result.verdict for result in row)])
+            claims = [result.claim for result in row]
+            yield csv_line(["document", *claims])
+        yield csv_line([items[0].case, *([result.verdict for result in row] or ["error"] * len(claims))])
 
 
 def pairs_csv(judgements: Iterable[Judgement | BadCase]) -> Iterator[str]:

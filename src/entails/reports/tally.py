@@ -7,6 +7,7 @@ from typing import TypeVar
 from entails.corpus.results import Novelty, Result
 from entails.readers.records import BadCase
 from entails.reports.groups import CaseCounter
+from entails.reports.phrases import counted
 
 Item = TypeVar("Item", bound=Result | Novelty | BadCase)
 
@@ -21,6 +22,8 @@ class Tally:
         self.outcomes: Counter[str] = Counter()
         self.cases: Counter[str] = Counter()
         self.first_error: BadCase | None = None
+        self.changed: set[str] = set()
+        """The quoted documents of an index whose files have changed or gone."""
         self._case_of = CaseCounter()
         self._case = 0
         self._worst = "empty"
@@ -29,6 +32,9 @@ class Tally:
 
     def add(self, item: Result | Novelty | BadCase) -> None:
         """Count one item. Those of a case must come together."""
+        if not isinstance(item, BadCase):
+            quotes = item.evidence + (item.near_misses if isinstance(item, Result) else ())
+            self.changed.update(quote.document for quote in quotes if quote.changed)
         if isinstance(item, Novelty):
             self.outcomes[item.status] += 1
         elif isinstance(item, BadCase):
@@ -43,6 +49,13 @@ class Tally:
         for item in items:
             self.add(item)
             yield item
+
+    def unchecked(self) -> str | None:
+        """Say how many cases could not be checked, and why the first could not."""
+        if (bad := self.first_error) is None:
+            return None
+        share = f"{self.cases['error']:,} of {counted(self.cases.total(), 'case')}"
+        return f"{share} could not be checked, starting with case {bad.case}: {bad.error}"
 
     def _rank_case(self, item: Result | BadCase, outcome: str) -> None:
         case = self._case_of(item)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from entails.corpus.results import Evidence, Novelty, Result, Status, Verdict
 from entails.judges import Judgement
-from entails.readers.records import BadCase
+from entails.readers.records import BadCase, Unreadable
 from entails.reports.groups import by_case
 from entails.reports.lines import Line, badge, colour, mark, plain
 from entails.reports.phrases import CHANGED, counted, location
@@ -40,31 +40,28 @@ def cases_text(results: Iterable[Result | BadCase]) -> Iterator[Line]:
         for position, item in enumerate(tally.watch(case)):
             if position == 0:
                 yield _heading(f"Case {item.case}")
-            if isinstance(item, BadCase):
-                yield from (Line(badge("error", _MARGIN), plain(item.error)), Line())
-            else:
-                yield from _claim(item)
+            yield from _claim(item)
     yield _claim_count(tally)
     title = f"{counted(tally.cases.total(), 'case')}, by worst verdict"
     yield _count(title, tally.cases, (*_VERDICTS, "empty", "error"))
 
 
-def checklist_text(results: Iterable[Result]) -> Iterator[Line]:
+def checklist_text(results: Iterable[Result | BadCase]) -> Iterator[Line]:
     """Report on every claim against each document, closing with a document-by-claim matrix."""
-    tally = Tally()
     claims: list[str] = []
     rows: list[tuple[str, list[str]]] = []
     for case in by_case(results):
-        for position, result in enumerate(tally.watch(case)):
+        for position, result in enumerate(case):
             if position == 0:
                 rows.append((result.case or "", []))
                 yield _heading(result.case or "")
-            if len(rows) == 1:
+            if isinstance(result, Result) and len(rows) == 1:
                 claims.append(result.claim)
-            rows[-1][1].append(result.verdict)
+            rows[-1][1].extend([result.verdict] if isinstance(result, Result) else ["error"] * len(claims))
             yield from _claim(result)
     yield from _matrix(claims, rows)
-    yield _count(f"{counted(len(rows), 'document')} × {counted(len(claims), 'claim')}", tally.outcomes, _VERDICTS)
+    cells = Counter(verdict for _, verdicts in rows for verdict in verdicts)
+    yield _count(f"{counted(len(rows), 'document')} × {counted(len(claims), 'claim')}", cells, (*_VERDICTS, "error"))
 
 
 def novelty_text(sentences: Iterable[Novelty]) -> Iterator[Line]:
@@ -114,6 +111,11 @@ def pairs_text(judgements: Iterable[Judgement | BadCase]) -> Iterator[Line]:
     yield _count(counted(labels.total(), "pair"), labels, [label for label, _ in labels.most_common()])
 
 
+def left_out_text(files: Iterable[Unreadable]) -> Iterator[Line]:
+    yield Line()
+    yield from (_detail("left out", plain(str(file), "yellow")) for file in files)
+
+
 LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[Line]]] = {
     "claims": claims_text,
     "cases": cases_text,
@@ -131,7 +133,10 @@ def _judgement(judgement: Judgement, name: Text | str) -> Iterator[Line]:
     yield from (_detail("why", plain(reason)) for reason in judgement.reasons)
 
 
-def _claim(result: Result) -> Iterator[Line]:
+def _claim(result: Result | BadCase) -> Iterator[Line]:
+    if isinstance(result, BadCase):
+        yield from (Line(badge("error", _MARGIN), plain(result.error)), Line())
+        return
     cut = shown_pieces(result)
     claim = Text.assemble(*((text, f"underline {colour(label)}" if label else "") for text, label in cut), style="bold")
     yield Line(badge(result.verdict, _MARGIN), claim or Text("(empty)", "dim"))
