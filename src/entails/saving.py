@@ -5,12 +5,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from entails.errors import InputError
+from entails.errors import InputError, require_type
 from entails.permissions import audience, create_private, set_mode, take_owner
 
 StrPath = str | os.PathLike[str]
 
 INDEX_MANIFEST = "entails-index.json"
+
+
+def as_path(name: str, value: StrPath) -> Path:
+    """Return the argument `name` as a path."""
+    require_type(name, value, str | os.PathLike, "a path")
+    return Path(value)
 
 
 def is_index(path: StrPath) -> bool:

@@ -9,7 +9,7 @@ from rich.console import Console
 from entails.corpus.corpus import Claims, Corpus
 from entails.corpus.results import Result
 from entails.judges import Options
-from entails.readers.values import Sources
+from entails.readers.values import Sources, to_claims
 from entails.reports.gate import Gate
 from entails.reports.lines import render
 from entails.reports.tally import Tally
@@ -33,8 +33,8 @@ def assert_supported(
     __tracebackhide__ = True  # pytest then points at the caller's line
     gate = Gate(fail_on, max_rate=max_rate)
     corpus = sources if isinstance(sources, Corpus) else Corpus.from_texts(sources)
-    claims, prose = (None, answer) if isinstance(answer, str) else (list(answer), None)
-    if claims == []:
+    claims, prose = (None, answer) if isinstance(answer, str) else (to_claims(answer), None)
+    if claims == ():
         claims, prose = None, ""
     results = corpus.check(claims, answer=prose, question=question, **options)
     tally = Tally(results)

@@ -7,12 +7,14 @@ from entails.corpus.corpus import Claims, Corpus, as_case, to_statements
 from entails.corpus.jobs import Groups, Job
 from entails.corpus.results import Result
 from entails.corpus.work import Task, run_groups
-from entails.errors import InputError
+from entails.errors import InputError, WrongTypeError, require_items
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 from entails.readers import BadCase, Case, parse_case
 from entails.readers.cases import case_id
+from entails.readers.fields import kind_of
 from entails.readers.values import Sources
+from entails.text.document import Document
 
 
 def check(
@@ -31,6 +33,8 @@ def check_cases(
     cases: Iterable[Case | BadCase | Mapping[str, Any]], **options: Unpack[Options]
 ) -> Iterator[Result | BadCase]:
     """Check each case against its own sources, as a stream. A bad case gives a `BadCase` in its place."""
+    if isinstance(cases, str | Mapping) or not isinstance(cases, Iterable):
+        raise WrongTypeError(f"'cases' is {kind_of(cases)}; give a list of cases")
     return (result for group in _case_groups(cases, options) for result in group)
 
 
@@ -54,7 +58,7 @@ def _plan(case: Case | BadCase | Mapping[str, Any], position: str) -> _Plan:
         case = case if isinstance(case, Case) else parse_case(case, id=position)
         claims, answer = case.to_check()
         statements = to_statements(claims, answer, case.question)
-        index = SentenceIndex.from_documents(case.sources)
+        index = SentenceIndex.from_documents(require_items("sources", case.sources, Document, "a Document"))
     except InputError as error:
         return _Plan([BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))])
     return _Plan([Task(statement, index, case.id) for statement in statements], answer)

@@ -1,18 +1,19 @@
 """A set of documents to check claims against."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack, overload
+from typing import Any, Literal, Self, SupportsInt, Unpack, overload
 
 from entails.corpus.exclusion import Exclusion, Indexed, copies, without
 from entails.corpus.novelty import find_news
 from entails.corpus.results import Novelty, Result, Results
 from entails.corpus.statements import Statement, from_answer, from_claims
 from entails.corpus.work import Task, run_tasks
-from entails.errors import InputError
+from entails.errors import InputError, require_type
 from entails.index.catalogue import IndexedFile, absolute, stamp_of
 from entails.index.folder import current_generation
 from entails.index.passages import Passage, to_passages
@@ -21,11 +22,12 @@ from entails.index.stored import StoredIndex, has_changed
 from entails.judges import Options
 from entails.readers import Claim, read_sources, to_claims, to_documents
 from entails.readers.documents import OnUnreadable, warn_unreadable
+from entails.readers.fields import as_text
 from entails.readers.files import STDIN, name_of
 from entails.readers.records import BadCase, Excluded, Unreadable
 from entails.readers.sources import listed
 from entails.readers.values import Sources
-from entails.saving import StrPath, is_index
+from entails.saving import StrPath, as_path, is_index
 from entails.text.document import Document
 
 Claims = Iterable[str | Mapping[str, Any] | Claim]
@@ -63,6 +65,7 @@ class Corpus:
         any file that is its whole text. Reports of entails are always left out. Such files, and those in a folder
         that cannot be read, go to `on_unreadable` or are warned of.
         """
+        require_type("on_unreadable", on_unreadable or warn_unreadable, Callable, "a function")
         left_out: dict[Unreadable, None] = {}
 
         def report(file: Unreadable) -> None:
@@ -71,7 +74,8 @@ class Corpus:
                 (on_unreadable or warn_unreadable)(file)
 
         given = list(dict.fromkeys(listed(paths)))
-        exclusion = Exclusion(() if exclude is None else listed(exclude), report)
+        own = () if exclude is None else listed(exclude, name="exclude", kind=str | os.PathLike | int)
+        exclusion = Exclusion(own, report)
         parts = [_stored(Path(path), exclusion) for path in given if is_index(path)]
         if len(parts) == len(given) == 1:
             [(index, files)] = parts
@@ -86,7 +90,7 @@ class Corpus:
     @classmethod
     def open(cls, index: StrPath) -> Self:
         """Open a stored index as it is now. Open it again to see later updates."""
-        current_generation(Path(index))  # refuses what is not an index
+        current_generation(as_path("index", index))  # refuses what is not an index
         return cls.from_paths([index])
 
     @classmethod
@@ -164,6 +168,7 @@ class Corpus:
         **options: Unpack[Options],
     ) -> Iterator[Result | BadCase]:
         """The streaming form of `check`."""
+        require_type("each", each, SupportsInt | None, "True or False")
         claims = None if claims is None else to_claims(claims)
         statements = to_statements(claims, answer, question)
         if each and not self.index.documents:
@@ -238,10 +243,11 @@ def _in_memory(parts: Sequence[Indexed], documents: Iterable[Document]) -> Index
 
 def to_statements(claims: Claims | None, answer: str | None, question: str | None) -> list[Statement]:
     """Return what there is to check, from either claims or an answer."""
+    question = None if question is None else as_text(question, "the question")
     if claims is not None and answer is None:
         return from_claims(to_claims(claims), question)
     if claims is None and answer is not None:
-        return from_answer(answer, question)
+        return from_answer(as_text(answer, "the answer"), question)
     raise InputError("give either claims or an answer")
 
 

@@ -38,7 +38,7 @@ class Exclusion:
         own = list(own)
         named = [path for path in own if not isinstance(path, int) and path != STDIN]
         self._paths = list(source_files(named, on_unreadable=lambda _: None))
-        self._identities = {identity(file) for file in (*self._paths, *(n for n in own if isinstance(n, int)))}
+        self._identities = {*map(identity, self._paths), *(identity(n) for n in own if isinstance(n, int))}
         self._report = report
 
     def skips(self, path: StrPath) -> bool:

@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import SupportsInt
 
 from entails.corpus.exclusion import Exclusion
-from entails.errors import InputError
+from entails.errors import InputError, require_type
 from entails.index.catalogue import Catalogue, IndexedFile, absolute, digest_of, stamp_of
 from entails.index.folder import current_generation, protect, require_index_or_empty, sole_writer
 from entails.index.passages import to_passages
@@ -18,7 +19,7 @@ from entails.readers.documents import OnUnreadable, warn_unreadable
 from entails.readers.files import STDIN, name_of
 from entails.readers.sources import claim_ids, listed
 from entails.resources import progress
-from entails.saving import StrPath
+from entails.saving import StrPath, as_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,9 @@ def update_index(
 
     Files from other sources stay, unless `prune` is set. The update takes effect whole or not at all.
     """
-    folder, named = Path(index), list(listed(sources))
+    require_type("prune", prune, SupportsInt | None, "True or False")
+    require_type("on_unreadable", on_unreadable, Callable, "a function")
+    folder, named = as_path("index", index), list(listed(sources, name="sources"))
     if any(os.fspath(path) == STDIN for path in named):
         raise InputError("standard input cannot be indexed, since it cannot be read again; save it as a file")
     try:

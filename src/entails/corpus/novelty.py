@@ -9,6 +9,7 @@ from typing import Unpack
 from entails.corpus.results import Novelty, Result, Results, Status, Verdict
 from entails.corpus.statements import from_claims, from_document
 from entails.corpus.work import Task, run_groups, run_tasks
+from entails.errors import require_items
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
 from entails.readers import Claim, to_documents
@@ -82,7 +83,7 @@ def digest(sentences: Iterable[Novelty], documents: Sources, **options: Unpack[O
         results: Iterator[Result] = run_tasks([Task(statement, index_of(tellers))], options)
         return next(results).verdict == "supported"
 
-    for sentence in sentences:
+    for sentence in require_items("sentences", sentences, Novelty, "a result of novel"):
         against = [(found.document, found.start) for found in sentence.evidence if found.label == "contradiction"]
         if sentence.status in NEWS and not is_told(sentence, against):
             corrected_by.update(dict.fromkeys(against, sentence.document))

@@ -1,11 +1,13 @@
 """The judges by name, and the calls that use them."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsInt, Unpack, cast
 
 from entails.batching import chunks
-from entails.errors import InputError, find_name
+from entails.errors import InputError, find_name, require_type
 from entails.judges.judgement import Judge, Judgement, Options
 from entails.lazy import import_name
 from entails.readers.records import Pair
@@ -39,6 +41,15 @@ JUDGES = {
 }
 
 
+_TYPES: dict[str, tuple[object, str]] = {
+    **dict.fromkeys(("model", "calibration", "causes"), (str | os.PathLike, "a name or a path")),
+    **dict.fromkeys(("precision", "counts"), (str, "a string")),
+    **dict.fromkeys(("explain", "one_sense"), (SupportsInt, "True or False")),
+    "threshold": (Real, "a number"),
+    "top": (Integral, "a whole number"),
+}
+
+
 def given_options(options: Options) -> dict[str, Any]:
     """Return the options, other than the method, that ask for something: None and False do not."""
     return {
@@ -52,11 +63,12 @@ def find_method(table: Mapping[str, Method], options: Options) -> Method:
         find_name("option", option, Options.__annotations__)
     name = options.get("method", "neural")
     method = find_name("method", name, table)
-    for option in given_options(options):
+    for option, value in given_options(options).items():
         if option not in method.options:
             users = ", ".join(other for other, entry in table.items() if option in entry.options)
             remedy = f"leave it out, or choose from {users}" if users else "leave it out"
             raise InputError(f"the method {name} does not use --{option.replace('_', '-')}; {remedy}")
+        require_type(option, value, *_TYPES.get(option, (object, "")))
     if not math.isfinite(options.get("threshold") or 0):
         raise InputError(f"the threshold is {options['threshold']}; give a finite number")
     if (top := options.get("top")) is not None and top < 1:
@@ -88,6 +100,7 @@ def judge(text: str, hypothesis: str, **options: Unpack[Options]) -> Judgement:
 
 def judge_pairs(pairs: Iterable[Pair | tuple[str, str]], **options: Unpack[Options]) -> Iterator[Judgement]:
     """Judge each (text, hypothesis) pair, in order, as a stream."""
+    require_type("pairs", pairs, Iterable, "a list")
     loaded = None
     for chunk in chunks(map(_to_pair, enumerate(pairs)), first=256, largest=2048):
         loaded = loaded or load_judge(options)  # after the first pairs, so that a bad file costs no download

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from entails.errors import InputError
+from entails.errors import InputError, require_items
 from entails.readers.documents import OnUnreadable, read_file, warn_unreadable
 from entails.readers.files import STDIN, cannot_open, name_of
 from entails.readers.records import Unreadable
@@ -141,5 +141,8 @@ def _is_folder(path: StrPath) -> bool:
     return os.fspath(path) != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some bad paths)
 
 
-def listed(paths: StrPath | Iterable[Listed]) -> Iterable[StrPath | Listed]:
-    return [paths] if isinstance(paths, str | os.PathLike) else paths
+def listed(
+    paths: StrPath | Iterable[Listed], *, name: str = "paths", kind: object = str | os.PathLike
+) -> Iterable[StrPath | Listed]:
+    """Return one path, or several, as several."""
+    return [paths] if isinstance(paths, str | os.PathLike) else require_items(name, paths, kind, "a path")

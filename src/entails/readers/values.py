@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
 
-from entails.errors import InputError, LimitError
+from entails.errors import InputError, LimitError, require_type
 from entails.readers import limits
 from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
 from entails.readers.language import require_english
@@ -64,6 +64,9 @@ def to_claims(claims: Iterable[str | Mapping[str, Any] | Claim]) -> tuple[Claim,
 def to_document(source: object, default_id: str) -> Document:
     if isinstance(source, Document):
         as_text(source.text, "the text")
+        require_type("the id", source.id, str | int, "a string")
+        require_type("the title", source.title, str | None, "a string")
+        require_type("the date", source.date, datetime | None, "a datetime")
         return source
     fields = pick(source, DOCUMENT_COLUMNS) if isinstance(source, Mapping) else {"text": source}
     document = Document(

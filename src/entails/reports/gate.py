@@ -1,8 +1,9 @@
 """Decide whether a run passes: the logic of `--fail-on` and `--max-rate`."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
 
-from entails.errors import InputError, find_name
+from entails.errors import InputError, find_name, require_items, require_type
 from entails.reports.phrases import counted
 from entails.reports.tally import Tally
 
@@ -31,9 +32,10 @@ class Gate:
     def __init__(
         self, fail_on: Iterable[str], *, max_rate: float = 0.0, conditions: Conditions = CHECK_CONDITIONS
     ) -> None:
+        require_type("max_rate", max_rate, Real, "a number")
         if not 0 <= max_rate <= 1:
             raise InputError(f"the maximum rate is {max_rate:g}; give a share from 0 to 1, such as 0.05 for 5%")
-        names = [fail_on] if isinstance(fail_on, str) else list(fail_on)
+        names = [fail_on] if isinstance(fail_on, str) else list(require_items("fail_on", fail_on, str, "a condition"))
         failing = (outcome for name in names for outcome in find_name("condition", name, conditions))
         self._failing = tuple(dict.fromkeys(failing))
         self._empty_fails = "empty" in names

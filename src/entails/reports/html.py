@@ -9,12 +9,13 @@ from string import Template
 
 from entails.corpus.corpus import Corpus
 from entails.corpus.results import Novelty, Result
+from entails.errors import require_items, require_type
 from entails.readers.records import BadCase, Case, Unreadable
 from entails.reports.html_entries import Entry, Source, case_entries, entries
 from entails.reports.jsonl import json_text
 from entails.reports.phrases import left_out_count
 from entails.reports.printable import printable
-from entails.saving import StrPath, check_output, replacing
+from entails.saving import StrPath, as_path, check_output, replacing
 
 ASSETS = Path(__file__).with_name("assets")
 _TITLES = {"claims": "Claim check", "checklist": "Checklist", "cases": "Batch check", "novelty": "What is new"}
@@ -39,14 +40,15 @@ class Report:
     """The report on results of `check` or `novel`, to save or to show in a notebook."""
 
     def __init__(self, results: Iterable[Result | Novelty | BadCase], corpus: Corpus | None = None) -> None:
-        found = list(results)
+        require_type("corpus", corpus, Corpus | None, "a Corpus")
+        found = list(require_items("results", results, Result | Novelty | BadCase, "a result of check or novel"))
         kind = "novelty" if found and isinstance(found[0], Novelty) else "claims"
         indexes, left_out = ([corpus.index], corpus.left_out) if corpus else ([], ())
         self.html = "".join(html_report(kind, found, indexes, left_out))
         self._files = corpus.files if corpus else ()
 
     def save(self, path: StrPath) -> None:
-        check_output(path, (file.location for file in self._files))
+        check_output(as_path("path", path), (file.location for file in self._files))
         with replacing(path) as partial:
             partial.write_text(self.html, encoding="utf-8")
 

@@ -44,7 +44,8 @@ def checklist_csv(results: Iterable[Result | BadCase]) -> Iterator[str]:
         if number == 0:
             claims = [result.claim for result in row]
             yield csv_line(["document", *claims])
-        yield csv_line([items[0].case, *([result.verdict for result in row] or ["error"] * len(claims))])
+        cells: list[str] = [result.verdict for result in row]
+        yield csv_line([items[0].case, *(cells or ["error"] * len(claims))])
 
 
 def pairs_csv(judgements: Iterable[Judgement | BadCase]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Unpack
 
 from entails.batching import chunks
-from entails.errors import InputError
+from entails.errors import InputError, require_type
 from entails.lazy import import_name
 from entails.readers.fields import as_text
 from entails.senses.choices import Choices
@@ -34,6 +34,8 @@ def disambiguate_texts(
     """Disambiguate each text, in order, as a stream. A text's results do not depend on the others."""
     if isinstance(texts, str):
         raise InputError("the texts are one string; give a list of texts, or call disambiguate")
+    require_type("texts", texts, Iterable, "a list")
+    require_type("wordnet", wordnet, WordNet | None, "what load_wordnet returns")
     settings = settle(options)
     scorer = METHODS[settings["method"]].scorer
     own = {option: value for option, value in settings.items() if option not in COMMON}

@@ -1,6 +1,7 @@
 """The similarity of words, synsets and senses: one pair, many pairs or a whole matrix."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from entails.batching import chunks
-from entails.errors import InputError, find_name
+from entails.errors import InputError, find_name, require_items, require_type
 from entails.wordnet.database import FILES
 from entails.wordnet.lexicon import SENSE_KEY, SYNSET_NAME, Synset, WordNet, load_wordnet
 from entails.wordnet.measures import MEASURES, synset_scores
@@ -72,6 +73,8 @@ class Comparer:
 
     def resolve(self, terms: Sequence[Term]) -> tuple[Ints, Ints]:
         """Return the ids of the synsets of all the terms, and the bounds of each term's."""
+        if not {str, Synset}.issuperset(map(type, terms)):  # quick for the usual types, since terms come by the million
+            terms = list(require_items("the terms", terms, Term, "a word, a synset name or a sense key"))
         known: Mapping[Any, int] = self.wordnet.ids_by_name if len(terms) > _MANY_TERMS else {}
         named = np.fromiter(map(known.get, terms, repeat(-1)), np.intp, len(terms))
         others = np.flatnonzero(named < 0)
@@ -108,9 +111,15 @@ class Comparer:
         return tuple(map(self.wordnet.arrays["sense_synsets"].item, self.wordnet.sense_ids(term, self._pos)))
 
 
-@lru_cache(maxsize=8)
 def load_comparer(ic: str = "counts", pos: str | None = None) -> Comparer:
     """Return a shared comparer over WordNet 3.0."""
+    require_type("ic", ic, str | os.PathLike, "a name or a path")
+    require_type("pos", pos, str | None, "a part of speech")
+    return _comparer(ic, pos)
+
+
+@lru_cache(maxsize=8)
+def _comparer(ic: str, pos: str | None) -> Comparer:
     return Comparer(ic=ic, pos=pos)
 
 
@@ -130,9 +139,11 @@ def similarities(
     pos: str | None = None,
 ) -> Iterator[Similarity]:
     """Compare each pair of terms, in order, as a stream."""
-    names = list(dict.fromkeys(measures))
+    names = list(dict.fromkeys(require_items("measures", measures, str, "the name of a measure")))
+    require_type("pairs", pairs, Iterable, "a list")
     for chunk in chunks(pairs, first=1024, largest=TERMS_AT_ONCE):
-        if any(isinstance(pair, str) or len(pair) != 2 for pair in chunk):
+        kinds = set(map(type, chunk))
+        if any(issubclass(kind, str) or not issubclass(kind, Sized) for kind in kinds) or set(map(len, chunk)) != {2}:
             raise InputError("an item is not a pair; give tuples of two terms")
         a, b = zip(*chunk, strict=True)
         scores = load_comparer(ic, pos).pairs(a, b, measures=names, scaled=scaled)
@@ -151,6 +162,9 @@ def similarity_matrix(
     pos: str | None = None,
 ) -> Floats:
     """Return the score of each of `a` with each of `b`, or with each of `a`. It is NaN where there is none."""
+    for name, terms in (("a", a), ("b", a if b is None else b)):
+        require_type(name, terms, Sized, "a list of terms")
+    require_type("measure", measure, str, "the name of a measure")
     return load_comparer(ic, pos).matrices(a, a if b is None else b, measures=[measure], scaled=scaled)[measure]
 
 
