@@ -5,6 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from entails.cli import main
 from entails.errors import InputError
 from entails.readers import read_file, read_sources, read_text, source_files
 
@@ -142,3 +143,16 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(write, shown):
 @pytest.mark.parametrize("date", ["2024-03-01", "2024-03", "2024/03/01", "1 Mar 2024", "March 1, 2024"])
 def test_dates_that_have_one_meaning(write, date):
     assert read_file(write("a.jsonl", f'{{"text": "Back.", "date": "{date}"}}'))[0].date == datetime(2024, 3, 1)
+
+
+def test_numbers_in_the_names_of_a_folder_go_by_their_value(write):
+    names = ["feed/day-2.txt", "feed/day-09.txt", "feed/day-9.txt", "feed/day-10.txt", "feed/week-1.txt"]
+    for name in names:
+        write(name, "It sails.")
+    assert [document.id for document in read_sources("feed", on_unreadable=print)] == names
+
+
+def test_a_gate_does_not_pass_an_answer_with_unread_pages(write, pdf):
+    answer = str(write("answer.pdf", pdf(["It sails."], None)))
+    command = ["check", str(write("a.txt", "It sails.")), "--answer", answer, "--method", "bm25"]
+    assert (main(command), main([*command, "--fail-on", "contradicted"])) == (0, 2)

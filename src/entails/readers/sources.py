@@ -1,6 +1,7 @@
 """Files and folders to documents."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from entails.text.document import Document
 
 Listed = TypeVar("Listed", bound=StrPath | int)
 
+_NUMBER = re.compile(r"[0-9]+")
+_LONGEST_NAME = 255
 _SKIPPED_PREFIXES = (".", "~$")  # hidden files, and the lock files of Office
 _SKIPPED_NAMES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
 
@@ -118,9 +121,14 @@ def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
                     yield path
             elif (key := identity(path)) not in entered and not is_index(path):
                 entered.add(key)
-                pending += sorted(filter(_is_shown, path.iterdir()), key=lambda entry: entry.name, reverse=True)
+                pending += sorted(filter(_is_shown, path.iterdir()), key=_name_order, reverse=True)
         except OSError as error:
             on_unreadable(Unreadable(name_of(path), str(cannot_open(name_of(path), error))))
+
+
+def _name_order(path: Path) -> tuple[str, str]:
+    """Numbers go by their value, since a feed in which day-10 came before day-9 would get its news backwards."""
+    return _NUMBER.sub(lambda number: number[0].zfill(_LONGEST_NAME), path.name), path.name
 
 
 def _is_shown(path: Path) -> bool:
