@@ -236,3 +236,10 @@ def test_an_output_never_replaces_a_source_of_an_index(run, command, output):
     with pytest.raises(InputError, match="is also an input"):
         entails.Report([], entails.Corpus.open("i")).save(output)
     assert Path("docs/ferry.txt").read_text().startswith(TRUE)
+
+
+def test_a_saved_report_is_no_more_readable_than_its_sources():
+    Path("docs/ferry.txt").chmod(0o600)
+    corpus = entails.Corpus.from_paths(["docs"])
+    entails.Report(corpus.check([TRUE], method="bm25"), corpus).save("report.html")
+    assert Path("report.html").stat().st_mode & 0o077 == 0

@@ -103,3 +103,11 @@ def test_the_specification_has_the_fields_that_are_sent(strict):
     schemas = strict.get("/openapi.json").json()["components"]["schemas"]
     assert set(schemas["Unbacked"]["properties"]) == {"start", "end", "text", "label"}
     assert {"spans", "written", "opens_case"} & set(schemas["Result"]["properties"]) == {"spans"}
+
+
+def test_a_served_file_does_not_support_itself(api):
+    minutes = CASES.with_name("ferry") / "board-minutes.txt"
+    body = {"answer": minutes.read_text(encoding="utf-8"), "method": "bm25"}
+    results = api.post("/v1/check", json=body).json()["results"]
+    assert "board-minutes.txt: it is the very text" in results[0]["reasons"][-1]
+    assert not any(minutes.name in quote["document"] for result in results for quote in result["evidence"])

@@ -45,11 +45,11 @@ class Report:
         kind = "novelty" if found and isinstance(found[0], Novelty) else "claims"
         indexes, left_out = ([corpus.index], corpus.left_out) if corpus else ([], ())
         self.html = "".join(html_report(kind, found, indexes, left_out))
-        self._files = corpus.files if corpus else ()
+        self._sources = [file.location for file in corpus.files] if corpus else []
 
     def save(self, path: StrPath) -> None:
-        check_output(as_path("path", path), (file.location for file in self._files))
-        with replacing(path) as partial:
+        check_output(as_path("path", path), self._sources)
+        with replacing(path, holding=self._sources) as partial:
             partial.write_text(self.html, encoding="utf-8")
 
     def _repr_html_(self) -> str:
