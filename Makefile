@@ -2,11 +2,13 @@
 PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
+LOWEST := .venv-lowest
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 SETUP := $(BIN)/entails setup --conda-forge
+MAIN_JOB := tests/cli/test_check.py tests/encoder tests/index tests/readers tests/resources/test_hub.py tests/web/test_app.py
 
-.PHONY: demo test lint format bench reproduce clean
+.PHONY: demo test lowest lint format bench reproduce clean
 
 demo: $(VENV)/.installed
 	$(BIN)/entails check examples/ferry --answer examples/answer.txt
@@ -17,6 +19,14 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-dev
 	$(SETUP)
 	$(BIN)/python -m pytest
+
+# The main job again, with each dependency at the lowest version that pyproject.toml allows and that has a wheel.
+lowest: $(VENV)/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: --extra serve \
+		pyproject.toml >$(LOWEST)/resolved.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/resolved.txt --editable '.[dev]'
+	$(LOWEST)/bin/python -m pytest $(MAIN_JOB)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -38,7 +48,7 @@ reproduce: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.reproduce
 
 clean:
-	rm -rf $(VENV) $(PEERS) build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) $(PEERS) $(LOWEST) build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
 
 # A stamp is written last, so that an interrupted step runs again.
 $(VENV)/.created:

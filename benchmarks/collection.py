@@ -1,6 +1,7 @@
 """Time a stored index: python -m benchmarks.collection FOLDER CLAIMS.txt WORK
 
-FOLDER holds text files. A tenth of them, evenly spread, make the smaller index. WORK is a folder for the indexes.
+FOLDER holds text files. A tenth of them, evenly spread, make the smaller index. WORK is a folder for the indexes
+and a copy of the files.
 """
 
 import shutil
@@ -27,15 +28,16 @@ def spread(name: str, seconds: list[float]) -> None:
 
 def main(folder: Path, claims_file: Path, work: Path) -> None:
     claims = claims_file.read_text(encoding="utf-8").splitlines()
-    large, small, extra = work / "large.index", work / "small.index", work / "extra.txt"
+    large, small = work / "large.index", work / "small.index"
+    folder = shutil.copytree(folder, work / "sources", dirs_exist_ok=True)
     files = sorted(filter(Path.is_file, folder.rglob("*")))
     build(large, folder)
     build(small, *files[::10])
 
     updates = []
-    for file in files[:6]:
-        shutil.copyfile(file, extra)
-        updates.append(measure(*ENTAILS, "index", large, folder, extra).seconds)
+    for file in files[:: len(files) // 6 + 1]:  # each in a full part of the index, which is the most work
+        file.write_bytes(file.read_bytes() + b" It was changed.")
+        updates.append(measure(*ENTAILS, "index", large, folder).seconds)
     spread(f"update of one file among {len(files):,}", updates)
     runs = (measure(*ENTAILS, "check", large, "--claim", claim) for claim in claims[:5])
     spread("one claim, whole process", [run.seconds for run in runs])

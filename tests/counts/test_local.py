@@ -1,7 +1,7 @@
 import pytest
 
 from entails.counts import load_counts
-from entails.counts.local import LocalCounts, passages
+from entails.counts.local import LocalCounts, open_counts, passages
 from entails.errors import UnknownNameError
 
 TEXTS = ["The river bank flooded.", "Banks lend money.", "Money by the river.", "A bank of the river."]
@@ -38,6 +38,16 @@ def test_a_folder_is_indexed_again_when_it_changes(tmp_path, monkeypatch):
         (folder / f"{number}.txt").write_text(text)
         load_counts.cache_clear()
         assert load_counts(f"local:{folder}").count(["bank"]) == number
+
+
+def test_a_folders_counts_are_as_private_as_it_is_and_are_not_those_of_another_tantivy(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENTAILS_CACHE", str(tmp_path / "cache"))
+    (file := tmp_path / "own.txt").write_text(TEXTS[0])
+    file.chmod(0o600)
+    for fingerprint in ("one", "another"):
+        monkeypatch.setattr("entails.counts.local.analyzer_fingerprint", lambda name=fingerprint: name)
+        open_counts(str(file))
+    assert [entry.stat().st_mode & 0o777 for entry in tmp_path.glob("cache/counts/*") if entry.is_dir()] == [0o700] * 2
 
 
 def test_the_default_counts_know_what_goes_together():

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import re
 import shutil
 import sys
 import threading
@@ -18,6 +19,7 @@ from entails.resources.cache import cache_root
 from entails.resources.manifest import PACKAGES, PIPELINE
 from entails.resources.packages import UnreachableError, package_folder
 
+PUBLISHED = list(PACKAGES.values())
 FILES = {
     "wordnet": {"wordnet/data.noun": "  14 WordNet 3.0 Copyright 2006"},
     "rte": {"rte/README": "pairs", "rte/more/README": "deeper"},
@@ -126,3 +128,7 @@ def test_setup_turns_to_conda_forge_only_when_asked(publisher, tmp_path, monkeyp
     assert main(["setup", "data"]) == 2
     assert main(["setup", "data", "--conda-forge"]) == 0
     assert (package_folder("rte") / "README").read_text() == "pairs"
+
+
+def test_no_address_follows_a_branch():
+    assert all(re.search(r"/[0-9a-f]{40}/|/releases/download/", package.url) for package in PUBLISHED)

@@ -56,6 +56,12 @@ def test_a_language_that_apertium_lacks():
         Apertium().translate(["Hello."], "eng", "xyz")
 
 
+def test_the_package_of_a_missing_language_is_named_as_debian_names_it(monkeypatch):
+    monkeypatch.setattr("entails.training.translation._run", lambda *_: "eng-spa spa-eng")
+    with pytest.raises(ResourceError, match="apt-get install apertium-eng-cat"):
+        Apertium().translate(["Hello."], "eng", "cat")
+
+
 def test_a_missing_apertium_or_a_bad_code(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ResourceError, match="apt-get install apertium"):

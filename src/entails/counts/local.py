@@ -91,9 +91,8 @@ def _open(identity: object, texts: Callable[[], Iterable[str]], sources: Sequenc
         with progress.task("Compiling the hit counts"):
             _build(texts(), empty)
 
-    digest = hashlib.sha256(
-        ascii((INDEX_VERSION, PASSAGE_WORDS, analyzer_fingerprint(), identity)).encode()
-    ).hexdigest()
+    key = (INDEX_VERSION, PASSAGE_WORDS, analyzer_fingerprint(), identity)
+    digest = hashlib.sha256(ascii(key).encode()).hexdigest()
     folder = cached(f"counts/{digest[:16]}", build)
     try:
         return LocalCounts(tantivy.Index.open(str(folder)))
