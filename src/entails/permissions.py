@@ -73,6 +73,16 @@ def set_mode(path: Path, mode: int) -> None:
             path.chmod(stat.S_IMODE(mode))
 
 
+def prepare(path: Path, sources: Iterable[str | os.PathLike[str]]) -> None:
+    """Make a file, new or not, fit to hold the text of `sources` before it is written in place."""
+    if path.exists():
+        narrow(path, sources)
+    else:
+        path = path.resolve()
+        usual = create_private(path)
+        set_mode(path, usual.st_mode & audience(sources, path))
+
+
 def narrow(path: Path, sources: Iterable[str | os.PathLike[str]]) -> None:
     """Take away from `path` the readers that one of `sources` does not have."""
     set_mode(path.resolve(), path.stat().st_mode & audience(sources, path))

@@ -30,4 +30,4 @@ def augment(
 
     with open_display() as display:
         pairs = list(display.track(augmented(find_pairs(source), via=via), "Translating pairs"))
-    emit_pairs(pairs, kind, output)
+    emit_pairs(pairs, kind, output, [source])

@@ -6,7 +6,7 @@ import typer
 
 from entails.cli.display import open_display
 from entails.cli.options import Causes, Format, positional, read_input_once
-from entails.cli.outputs import Output, emit, format_for
+from entails.cli.outputs import Output, emit, format_for, quoted_files
 from entails.cli.streams import note
 from entails.reports.phrases import counted
 from entails.saving import check_output
@@ -34,7 +34,8 @@ def build(
     from entails.readers.streamed import stream_texts
 
     with open_display() as display:
-        built = build_causes(database, stream_texts(texts, on_unreadable=display.leave_out, but=database))
+        pieces = stream_texts(texts, on_unreadable=display.leave_out, but=database)
+        built = build_causes(database, pieces, files=quoted_files(texts))
     repeated = f", and passed over {built.repeated:,} that it had" if built.repeated else ""
     emit([f"Added {counted(built.added, 'pair')}{repeated}. The database has {built.total:,}.\n"])
     note(f"to use it, give --causes {database}")
@@ -85,4 +86,4 @@ def export(
         database = open_causes(causes)
     check_output(output, [database.path])
     kind = format_for(output, output_format, default="text", choices=("text", "jsonl", "csv"))
-    emit(record_lines(database.pairs(), kind, record_blocks), output)
+    emit(record_lines(database.pairs(), kind, record_blocks), output, [causes])

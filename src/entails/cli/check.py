@@ -77,7 +77,8 @@ def check(
     gate = build_gate(fail_on, max_rate, CHECK_CONDITIONS)
     require_batch(ray, batch)
     output_format = choose_format(output, output_format, REPORT_FORMATS)
-    protect_inputs(output, [*(sources or ()), claims, answer, batch], options)
+    inputs = [*(sources or ()), claims, answer, batch]
+    protect_inputs(output, inputs, options)
 
     from entails.corpus.batch import CASES
     from entails.corpus.corpus import Corpus
@@ -87,7 +88,7 @@ def check(
     with open_display() as display:
         if batch is not None:
             cases, shown = tee(read_cases(batch)) if output_format == "html" else (read_cases(batch), ())
-            with batch_results(CASES, cases, options, output, ray) as results:
+            with batch_results(CASES, cases, options, output, ray, batch) as results:
                 display.report("cases", tally.watch(display.track(results, "Checking claims")), output_format, shown)
         else:
             statements = _read_statements(display, claim, claims, column, answer)
@@ -97,7 +98,7 @@ def check(
             if (path := claims or answer) and (path == "-" or not Path(path).is_file()):
                 corpus = corpus.without_copies(statements, display.leave_out)  # a pipe does not say what it comes from
             results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
-            with printing_to(output):
+            with printing_to(output, inputs):
                 display.report("checklist" if each else "claims", results, output_format, [corpus.index])
     conclude(tally, gate, corpus, each=each, unread=unread)
 

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from entails.cli.outputs import format_for
+from entails.cli.outputs import format_for, quoted_files
 from entails.cli.streams import note
 from entails.errors import InputError, find_name
 from entails.judges import Options
+from entails.permissions import prepare
 from entails.saving import StrPath, check_output, is_index, replacing
 
 if TYPE_CHECKING:
@@ -67,18 +68,18 @@ def _input_files(paths: Iterable[str], named_only: bool) -> Iterator[StrPath]:
 
 
 @contextmanager
-def printing_to(output: str | None) -> Iterator[None]:
-    """Save what the block prints, whole or not at all."""
+def printing_to(output: str | None, inputs: Iterable[str | None] = ()) -> Iterator[None]:
+    """Save what the block prints, whole or not at all, for those who can read `inputs`."""
     if output is None or output == "-":
         yield
         return
-    with replacing(output) as draft, _as_stdout(draft):
+    with replacing(output, holding=quoted_files(inputs)) as draft, _as_stdout(draft):
         yield
 
 
 @contextmanager
 def batch_results(
-    job: "Job", items: Iterable[Any], options: Options, output: str | None, ray: str | None
+    job: "Job", items: Iterable[Any], options: Options, output: str | None, ray: str | None, batch: str
 ) -> Iterator[Iterator[Any]]:
     """Give the block a batch's results to print. A file gets them as they come, after any from a stopped run."""
     from entails.corpus.journal import open_journal
@@ -94,8 +95,10 @@ def batch_results(
         with printing_to(output), closing(run(items)) as groups:
             yield chain.from_iterable(groups)
         return
-    with open_journal(output, options) as journal, closing(journal.resume(items, run)) as groups:
+    held = list(quoted_files([batch]))
+    with open_journal(output, options, held) as journal, closing(journal.resume(items, run)) as groups:
         first = list(islice(groups, 1))  # a run that cannot start leaves the file as it was
+        prepare(Path(output), held)
         with _as_stdout(Path(output)):
             yield chain.from_iterable(chain(first, groups))
     if journal.reused:

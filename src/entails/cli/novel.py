@@ -70,7 +70,8 @@ def novel(
     read_input_once(*new, *known or ())
     gate = build_gate(fail_on, max_rate, NOVEL_CONDITIONS)
     output_format = choose_format(output, output_format, REPORT_FORMATS)
-    protect_inputs(output, [*new, *(known or ())], options)
+    inputs = [*new, *(known or ())]
+    protect_inputs(output, inputs, options)
 
     from entails.corpus import novelty
     from entails.corpus.corpus import Corpus
@@ -88,7 +89,7 @@ def novel(
         find = corpus.iter_novel if corpus else novelty.iter_novel
         sentences = tally.watch(find(documents, **options))
         kind: Kind = "digest" if digest and output_format == "text" else "novelty"
-        with printing_to(output):
+        with printing_to(output, inputs):
             shown = novelty.digest(sentences, documents, **options) if digest else sentences
             display.report(kind, shown, output_format, [corpus.index] if corpus else documents)
     conclude(tally, gate, corpus, unread=unread)

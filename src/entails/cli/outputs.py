@@ -1,6 +1,6 @@
 """Where a command's records go: standard output, or the file that `--output` names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -9,7 +9,7 @@ import typer
 from entails.cli.streams import write
 from entails.errors import InputError
 from entails.readers.records import Pair
-from entails.saving import replacing
+from entails.saving import INDEX_MANIFEST, StrPath, is_index, replacing
 
 Output = Annotated[str | None, typer.Option(metavar="FILE", help="Write to this file, not to standard output.")]
 _PairFormats = Literal["text", "jsonl", "csv", "xml"]
@@ -29,13 +29,27 @@ def format_for(output: str | None, given: str | None, *, default: str, choices: 
     return ending
 
 
-def emit(chunks: Iterable[str], output: str | None = None) -> None:
+def quoted_files(inputs: Iterable[str | None]) -> Iterator[StrPath]:
+    """Yield the files that an output may be no more readable than. An index's own modes speak for its sources."""
+    from entails.readers import source_files
+
+    for path in filter(None, inputs):
+        if is_index(path):
+            yield Path(path, INDEX_MANIFEST)
+        else:
+            yield from source_files("/dev/stdin" if path == "-" else path, on_unreadable=lambda _: None)
+
+
+def emit(chunks: Iterable[str], output: str | None = None, inputs: Iterable[str | None] = ()) -> None:
     """Print text as it comes, or save it whole."""
     if output in (None, "-"):
         for chunk in chunks:
             write(chunk)
         return
-    with replacing(output) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing(output, holding=quoted_files(inputs)) as partial,
+        partial.open("w", encoding="utf-8", newline="") as file,
+    ):
         file.writelines(chunks)
 
 
@@ -43,9 +57,9 @@ def pair_format(output: str | None, given: str | None) -> str:
     return format_for(output, given, default="jsonl", choices=get_args(_PairFormats))
 
 
-def emit_pairs(pairs: Iterable[Pair], kind: str, output: str | None) -> None:
+def emit_pairs(pairs: Iterable[Pair], kind: str, output: str | None, inputs: Iterable[str] = ()) -> None:
     """Write pairs. Every format but `text` can be read back."""
     from entails.reports.challenges import pairs_xml
     from entails.reports.rows import record_blocks, record_lines
 
-    emit([pairs_xml(pairs)] if kind == "xml" else record_lines(pairs, kind, record_blocks), output)
+    emit([pairs_xml(pairs)] if kind == "xml" else record_lines(pairs, kind, record_blocks), output, inputs)

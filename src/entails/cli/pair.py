@@ -67,7 +67,8 @@ def pair(
     read_input_once(text, hypothesis)
     require_batch(ray, batch)
     output_format = choose_format(output, output_format, list(FORMATS))
-    protect_inputs(output, [batch, "-" if "-" in (text, hypothesis) else None], options)
+    inputs = [batch, "-" if "-" in (text, hypothesis) else None]
+    protect_inputs(output, inputs, options)
 
     from entails.corpus.jobs import PAIRS
     from entails.readers import read_text
@@ -76,12 +77,12 @@ def pair(
     with open_display() as display:
         if batch is not None:
             errors = _BadPairs()
-            with batch_results(PAIRS, read_pair_batch(batch), options, output, ray) as judgements:
+            with batch_results(PAIRS, read_pair_batch(batch), options, output, ray, batch) as judgements:
                 display.report("pairs", display.track(errors.watch(judgements), "Judging pairs"), output_format)
             errors.conclude()
         elif text is not None and hypothesis is not None:
             text, hypothesis = (read_text(side) if side == "-" else side for side in (text, hypothesis))
-            with printing_to(output):
+            with printing_to(output, inputs):
                 display.report("pair", [judge(text, hypothesis, **options)], output_format)
         else:
             raise InputError("give both TEXT and HYPOTHESIS, each in quotes, or a file of pairs with --batch FILE")

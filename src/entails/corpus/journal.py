@@ -20,6 +20,8 @@ from entails.corpus.jobs import Groups
 from entails.errors import InputError, ResourceError
 from entails.index.catalogue import stamp_of
 from entails.judges import Options
+from entails.permissions import prepare
+from entails.saving import StrPath
 
 Run = Callable[[Iterable[Any]], Groups]
 
@@ -77,8 +79,11 @@ def journal_path(output: str) -> Path:
 
 
 @contextmanager
-def open_journal(output: str, options: Options) -> Iterator[Journal]:
-    """Give the block the journal of the run that writes `output`. It is deleted if the block ends well."""
+def open_journal(output: str, options: Options, inputs: Iterable[StrPath] = ()) -> Iterator[Journal]:
+    """Give the block the journal of the run that writes `output`. It is deleted if the block ends well.
+
+    It is no more readable than the output or the inputs.
+    """
     path = journal_path(output)
     lock = FileLock(path.with_name(f".{path.name}.lock"))
     try:
@@ -86,6 +91,7 @@ def open_journal(output: str, options: Options) -> Iterator[Journal]:
     except Timeout:
         raise InputError(f"{output}: another run is writing this file; wait for it, or name another output") from None
     try:
+        prepare(path, [output, *inputs])
         file = path.open("a+b")
         try:
             yield Journal(file, options)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from entails.counts.causes_schema import TABLES, add_stems, connect, has_current_stems, restem, sqlite_errors
+from entails.permissions import narrow
 from entails.resources import progress
 from entails.saving import StrPath, replacing
 from entails.text.because import causal_pairs
@@ -24,13 +25,16 @@ class Built:
     total: int
 
 
-def build_causes(database: StrPath, texts: Iterable[tuple[str, Iterable[str]]]) -> Built:
+def build_causes(
+    database: StrPath, texts: Iterable[tuple[str, Iterable[str]]], *, files: Iterable[StrPath] = ()
+) -> Built:
     """Add the "because" sentences of (name, pieces of text) to `database`, all or nothing.
 
-    A pair is stored once, so that reading a text again does not change the counts.
+    A pair is stored once, so that reading a text again does not change the counts. The database is left no more
+    readable than `files`, which the texts come from.
     """
     found = added = 0
-    with _transaction(Path(database)) as connection, progress.task("Reading texts", unit="bytes") as advance:
+    with _transaction(Path(database), files) as connection, progress.task("Reading texts", unit="bytes") as advance:
         for source, pieces in texts:
             for cause, effect in causal_pairs(_counted(pieces, advance)):
                 found += 1
@@ -48,17 +52,18 @@ def _add(connection: sqlite3.Connection, cause: str, effect: str, source: str) -
 
 
 @contextmanager
-def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path, files: Iterable[StrPath]) -> Iterator[sqlite3.Connection]:
     """A new database gets its name only when it is complete."""
     with sqlite_errors(path):
         if path.exists():
             with closing(connect(path)) as connection, connection:
                 connection.execute("BEGIN IMMEDIATE")
+                narrow(path, files)
                 if not has_current_stems(connection):
                     restem(connection)
                 yield connection
             return
-        with replacing(path) as partial, closing(sqlite3.connect(partial)) as connection, connection:
+        with replacing(path, holding=files) as partial, closing(sqlite3.connect(partial)) as connection, connection:
             connection.execute("BEGIN")
             for statement in TABLES:
                 connection.execute(statement)
