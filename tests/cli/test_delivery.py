@@ -93,3 +93,16 @@ def test_a_bad_pair_gives_an_error_in_its_place(run):
     assert judged.status == 2
     assert "2 pairs could not be judged, starting with <stdin>, line 2: the hypothesis is blank" in judged.err
     assert run(*command, stdin=table).out.endswith("3 pairs: 2 error, 1 entailment\n")
+
+
+def test_results_are_not_reused_once_a_file_of_the_models_folder_has_changed(tmp_path):
+    (weights := tmp_path / "model/weights").parent.mkdir()
+    for version in ("old", "newer"):
+        weights.write_text(version)
+        with (
+            pytest.raises(KeyboardInterrupt),
+            open_journal(f"{tmp_path}/out", {"model": str(weights.parent)}) as journal,
+        ):
+            results = list(journal.resume(["a case"], lambda items, version=version: ([version] for _ in items)))
+            raise KeyboardInterrupt
+        assert results == [[version]]

@@ -4,6 +4,7 @@ import shutil
 from contextlib import nullcontext
 from dataclasses import astuple
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from entails import Corpus
 from entails.corpus.indexing import update_index
 from entails.errors import InputError
 from entails.index.folder import FORMAT, sole_writer
+from entails.index.passages import to_passages
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -207,6 +209,15 @@ def test_an_index_with_the_stems_of_another_tantivy_answers_rightly(docs, monkey
     for word in ("university", "added"):
         assert [index.passages[n].quote for n, _ in index.search(word, 9)] == ["The university added a pier."]
     assert state == "writable" or Path("i/generation-1").exists()
+
+
+def test_what_another_version_read_is_read_again(docs, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.corpus.indexing.metadata", SimpleNamespace(version=lambda _: "0.0.1"))
+        patch.setattr("entails.corpus.indexing.to_passages", lambda document: to_passages(document)[:1])
+        counts(docs)
+    assert counts(docs) == (0, 0, 0, 3)
+    assert_mirrors(docs)
 
 
 def test_other_stems_are_replaced_once_and_without_the_sources(docs, monkeypatch):

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import SupportsInt
 
@@ -37,7 +38,7 @@ class IndexUpdate:
 @dataclass(slots=True)
 class _Plan:
     files: list[tuple[IndexedFile, Path | None]] = field(default_factory=list)
-    """In order, each with the path to read if it is new or has changed."""
+    """In order, each with the path to read if it is new, has changed or was read by another version."""
     removed: list[IndexedFile] = field(default_factory=list)
 
 
@@ -80,7 +81,7 @@ def update_index(
 def _plan(old: Catalogue, home: str, sources: list[StrPath], prune: bool, on_unreadable: OnUnreadable) -> _Plan:
     known = {(location := old.locate(file, home)): file._replace(location=location) for file in old.files}
     by_name = {file.name: location for location, file in known.items()}
-    plan, locked = _Plan(), set()
+    plan, locked, version = _Plan(), set(), metadata.version("entails")
 
     def report_locked(place: Unreadable) -> None:
         locked.add(Path(absolute(place.path)))
@@ -98,12 +99,12 @@ def _plan(old: Catalogue, home: str, sources: list[StrPath], prune: bool, on_unr
             before = known.pop(location, None)
         # The digest comes before the reading, so that a file which changes in between is read again next time.
         digest = before.digest if before and before.stamp == stamp else digest_of(location)
-        if before and (before.name, before.digest) == (name, digest):
+        if before and (before.name, before.digest, before.read_by) == (name, digest, version):
             plan.files.append((before._replace(location=location, stamp=stamp), None))
             continue
         plan.removed += [before] if before else []
         if not (before and _is_gone(location)):
-            plan.files.append((IndexedFile(name, location, stamp, digest, 0, {}), path))
+            plan.files.append((IndexedFile(name, location, stamp, digest, 0, {}, version), path))
     # A file that is missing from a place which this run does not look at may be on a disk that is not mounted.
     near = {Path(absolute(source)).parent for source in sources}
     others: list[tuple[IndexedFile, Path | None]] = []
@@ -167,8 +168,10 @@ def _fill(draft: Draft, plan: _Plan, reader: _Reader, snapshot: Snapshot | None)
 
 
 def _summary(plan: _Plan, files: list[IndexedFile]) -> IndexUpdate:
-    unchanged = sum(path is None for _, path in plan.files)
-    read = {file.location for file, path in plan.files if path} & {file.location for file in files}
-    replaced = sum(file.location in read for file in plan.removed)
+    read = {file.location for file, path in plan.files if path}
+    now = {file.location: (file.name, file.digest) for file in files if file.location in read}
+    again = [file for file in plan.removed if file.location in now]
+    replaced = sum(now[file.location] != (file.name, file.digest) for file in again)  # and not just read anew
+    unchanged = len(files) - len(now) + len(again) - replaced
     sizes = (sum(len(file.documents) for file in files), sum(file.size for file in files))
-    return IndexUpdate(len(read) - replaced, replaced, len(plan.removed) - replaced, unchanged, *sizes)
+    return IndexUpdate(len(now) - len(again), replaced, len(plan.removed) - len(again), unchanged, *sizes)

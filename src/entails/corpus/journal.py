@@ -29,7 +29,9 @@ Run = Callable[[Iterable[Any]], Groups]
 class Journal:
     def __init__(self, file: BinaryIO, options: Options) -> None:
         self._file = file
-        stamps = [stamp_of(value) for name, value in options.items() if name != "method" and isinstance(value, str)]
+        named = [value for name, value in options.items() if name != "method" and isinstance(value, str)]
+        # A model is a folder, whose own stamp stays the same when a file in it is written over.
+        stamps = [stamp_of(str(file)) for path in named if path for file in (path, *sorted(Path(path).glob("*")))]
         self._settings = encode([metadata.version("entails"), sorted(options.items()), stamps])
         self.reused = 0
 

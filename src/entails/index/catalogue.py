@@ -5,6 +5,7 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -23,6 +24,8 @@ class IndexedFile(NamedTuple):
     """Its sentences have consecutive keys from this one."""
     documents: dict[str, int]
     """The number of sentences in each of its documents."""
+    read_by: str | None = None
+    """The version of entails that read it."""
 
     @property
     def size(self) -> int:
@@ -56,7 +59,7 @@ class Catalogue:
         saved = json.loads(path.read_bytes())
         # Format 1 is a list. With no analyzer on record, all its text is written again, in parts.
         fields = saved if isinstance(saved, dict) else dict(zip(("home", "files"), saved, strict=False))
-        files, parts = map(IndexedFile._make, fields["files"]), map(Part._make, fields.get("parts", ()))
+        files, parts = starmap(IndexedFile, fields["files"]), map(Part._make, fields.get("parts", ()))
         return cls(fields["home"], list(files), list(parts), fields.get("analyzer"))
 
     def dump(self) -> bytes:
