@@ -1,4 +1,4 @@
-"""Time input past each limit, and at ten times the size: python -m benchmarks.inputs limits|growth WORK
+"""Time input past each limit, and at ten times the size: python -m benchmarks.inputs limits|growth|pdf WORK
 
 Every run is a whole process under a 2 GB cap on its address space. It needs openpyxl.
 """
@@ -8,6 +8,7 @@ import json
 import os
 import resource
 import sys
+import time
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from pathlib import Path
 import openpyxl
 
 from benchmarks.processes import ENTAILS, Run, measure
-from entails.readers import limits
+from entails.readers import limits, read_file
 
 CAP = 2 * 2**30
 CHECK = ["check", "{}", "--claim", "The buoy is red.", "--method", "bm25"]
@@ -66,6 +67,21 @@ def pdf(contents: list[bytes]) -> bytes:
 
 def page(number: int) -> bytes:
     return b"BT /F 11 Tf 14 TL 72 760 Td %b ET" % lines(f"(Buoy {number}-@ is red and lies off the pier.) Tj T* ", 40)
+
+
+def report_page(number: int) -> bytes:
+    """Two columns of prose above an unruled table: about 4,400 characters."""
+    placed = [
+        (x, 760 - 11 * n, f"and buoy {number}-{n} is red and lies off the pier at the harbour mouth,")
+        for x in (50, 320)
+        for n in range(25)
+    ]
+    placed += [(330 + 60 * n, 440, f"{2021 + n}") for n in range(4)]
+    for row in range(30):
+        y = 425 - 12 * row
+        placed += [(50, y, f"Cost of berth {number}-{row}")]
+        placed += [(330 + 60 * n, y, f"{1000 + number * row * n:,}") for n in range(4)]
+    return "".join(f"BT /F 9 Tf {x} {y} Td ({text}) Tj ET " for x, y, text in placed).encode()
 
 
 def laughs() -> bytes:
@@ -121,5 +137,14 @@ def growth(work: Path) -> None:
         print(f"{name:12}", *measured, sep="   ")
 
 
+def long_pdf(work: Path) -> None:
+    """Reading alone, in this process. It should take under 5 s."""
+    (path := work / "report.pdf").write_bytes(pdf(list(map(report_page, range(200)))))
+    start = time.process_time()
+    (document,) = read_file(path)
+    seconds, rows = time.process_time() - start, sum(block.kind == "row" for block in document.blocks or ())
+    print(f"{len(document.pages)} pages, {len(document.text):,} characters, {rows:,} rows: {seconds:.2f} s of CPU")
+
+
 if __name__ == "__main__":
-    {"limits": past_limits, "growth": growth}[sys.argv[1]](Path(sys.argv[2]))
+    {"limits": past_limits, "growth": growth, "pdf": long_pdf}[sys.argv[1]](Path(sys.argv[2]))

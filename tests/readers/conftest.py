@@ -75,17 +75,21 @@ def word():
 
 @pytest.fixture(scope="session")
 def pdf():
-    """Build a PDF. A page is a list of lines, with "" for a gap, or None for a picture."""
+    """Build a PDF. A page is a list of lines, with "" for a gap, or None for a picture, or its own operators."""
 
     def content(lines):
+        if isinstance(lines, str):
+            return lines
         if lines is None:
             return "q 200 0 0 200 50 50 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q"
         return "BT /F 11 Tf 14 TL 72 760 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
 
-    def build(*pages, trailer=""):
+    def build(*pages, trailer="", catalog="", page=""):
         kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
-        objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
-        font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+        objects = [f"<</Type/Catalog/Pages 2 0 R{catalog}>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
+        names = {"F": "Helvetica", "C": "Courier", "B": "Courier-Bold", "S": "Symbol", "W": "Wingdings"}
+        fonts = "".join(f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>" for key, name in names.items())
+        font = f"/Resources<</Font<<{fonts}>>>>{page}"
         for stream in map(content, pages):
             objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]{font}/Contents {len(objects) + 2} 0 R>>")
             objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")

@@ -14,7 +14,6 @@ from entails.readers.inline import between
 from entails.readers.json_documents import collection_documents
 from entails.readers.language import require_english
 from entails.readers.markdown import markdown_document
-from entails.readers.pdf import pdf_document
 from entails.readers.records import Unreadable
 from entails.readers.spreadsheets import delimited_document, workbook_document
 from entails.saving import StrPath
@@ -67,6 +66,8 @@ def _documents(file: InputFile, report: Callable[[str], None]) -> list[Document]
         case "jsonl" | "json":
             return collection_documents(file)
         case "pdf":
+            from entails.readers.pdf import pdf_document  # PDFium is slow to load
+
             return [pdf_document(file.read(), file.name, report=report)]
         case "docx":
             return [docx_document(file.read(), file.name)]

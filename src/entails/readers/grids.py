@@ -42,6 +42,8 @@ class GridRow(NamedTuple):
     """The format marks all its cells as headers, or sets them in bold."""
     spans: Mapping[int, int] = {}
     """The width of each cell that is merged across, by its column."""
+    indent: int = 0
+    """How far in its label is set, in levels, where the format shows that."""
 
     @property
     def filled(self) -> int:

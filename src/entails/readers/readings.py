@@ -34,6 +34,7 @@ class Cell:
     is_header: bool = False
     columns: int = 1
     rows: int = 1
+    indent: int = 0
 
 
 class Reading(NamedTuple):
@@ -45,13 +46,15 @@ class Reading(NamedTuple):
     caption: str = ""
 
 
-def add_table(builder: DocumentBuilder, rows: Sequence[Sequence[Cell]]) -> None:
-    """Add a table whose merged cells are given once, as in HTML. Its caption is among the blocks before it."""
-    add_rows(builder, list(placed(rows)))
+def add_table(builder: DocumentBuilder, rows: Sequence[Sequence[Cell]], above: Above = ()) -> None:
+    """Add a table whose merged cells are given once, as in HTML. Its caption is `above`, or the blocks before it."""
+    add_rows(builder, list(placed(rows)), above=above)
 
 
-def add_rows(builder: DocumentBuilder, rows: Sequence[GridRow], *, headed: bool = False) -> None:
-    for row, kind, text, caption in read_table(rows, list(builder.above), headed=headed, longest=_LONGEST_CELL):
+def add_rows(builder: DocumentBuilder, rows: Sequence[GridRow], *, headed: bool = False, above: Above = ()) -> None:
+    for row, kind, text, caption in read_table(
+        rows, list(above or builder.above), headed=headed, longest=_LONGEST_CELL
+    ):
         if kind == "row":
             builder.add([Piece(row.text, row.line)], kind, reading=text, caption=caption)
         else:
@@ -74,7 +77,7 @@ def placed(rows: Iterable[Sequence[Cell]]) -> Iterator[GridRow]:
                 spans[len(texts)] = width
             texts += [cell.text[:LONGEST_NAME] if is_carried else cell.text, *[""] * (width - 1)]
         if own := [cell for cell in cells if cell.text]:
-            yield GridRow(own[0].line, texts, after_gap, all(cell.is_header for cell in own), spans)
+            yield GridRow(own[0].line, texts, after_gap, all(cell.is_header for cell in own), spans, own[0].indent)
         after_gap = not own
 
 

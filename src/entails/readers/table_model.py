@@ -52,14 +52,19 @@ class Table:
         labels = self._labels(body)
         groups: tuple[str, ...] = ()
         opened: list[str] = []
+        indents: dict[str, int] = {}
         has_totals = False
         for number, row in enumerate(body):
+            if number and row.indent < body[number - 1].indent and not _TOTAL.fullmatch(row.cells[0]):
+                groups = tuple(label for label in groups if indents[label] < row.indent)
             if number in labels:
                 opened.append(row.text[:LONGEST_NAME].rstrip(": "))
+                indents[opened[-1]] = row.indent
                 yield row, None
                 continue
-            if opened:  # so many labels in a row take the place of as many inner ones
-                groups, opened = (*groups[: -len(opened)], *opened[-_MOST_HEADER_ROWS:]), []
+            if opened:  # so many labels in a row take the place of as many inner ones, unless they are set further in
+                outer = groups if groups and indents[opened[0]] > indents[groups[-1]] else groups[: -len(opened)]
+                groups, opened = (*outer, *opened)[-_MOST_HEADER_ROWS:], []
             if not (groups and _TOTAL.match(row.cells[0])):
                 yield row, groups
                 continue
