@@ -3,7 +3,9 @@
 import os
 import signal
 import socket
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,6 +45,13 @@ def test_a_ray_that_cannot_be_kept_quiet_is_not_started(monkeypatch, name):
     monkeypatch.delattr(name)
     with pytest.raises(ResourceError, match=f"has no {name}.*tested version"), cluster.connected("local"):
         pass
+
+
+def test_a_ray_that_was_imported_earlier_is_kept_on_the_loopback_address(monkeypatch):
+    constants, seen = import_module("ray._private.ray_constants"), []
+    monkeypatch.setattr(constants, "ENABLE_RAY_CLUSTER", True)
+    cluster._start(SimpleNamespace(init=lambda *_, **__: seen.append(constants.ENABLE_RAY_CLUSTER)), "local")
+    assert seen == [False]
 
 
 def test_a_cluster_that_grows_is_given_more_at_once(ray, monkeypatch):

@@ -109,8 +109,12 @@ def _start(ray: Any, address: str) -> None:
                 socket.create_connection((place.hostname, place.port), timeout=10).close()
             ray.init(address, **quiet)
             return
-        # Even with the dashboard and usage statistics off, this server asks the clouds' metadata addresses where it is.
-        with _replacing("ray._private.node.Node.start_api_server", lambda *_, **__: None):
+        with (
+            # Even with the dashboard and usage statistics off, this server asks the clouds' metadata addresses.
+            _replacing("ray._private.node.Node.start_api_server", lambda *_, **__: None),
+            # Ray read its setting when it was imported, which may have been before `connected` made it.
+            _replacing("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        ):
             ray.init("local", num_cpus=allowed_cores(), num_gpus=0, include_dashboard=False, **quiet)
     except (OSError, ValueError, RuntimeError) as error:
         raise ResourceError(f"cannot reach Ray at {address!r} ({error}); give HOST:PORT, auto or local") from error
