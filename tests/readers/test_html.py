@@ -62,8 +62,44 @@ def test_lines_are_counted_in_a_very_long_file(write):
             "<tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year<tr><td>Team<td>$2<td>$20",
             ["Plan: Team; Price Month: $2; Price Year: $20"],
         ),
+        (
+            "<tr><th>Name<th>Year<th>Pay<tr><td>Ann<br>Roe<td>2023<br>2022<td><p>$5<p>$4",
+            ["Name: Ann Roe; Year: 2023; Pay: $5", "Name: Ann Roe; Year: 2022; Pay: $4"],
+        ),
+        ("<tr><th>Plan<th>Month<th>Year<tr><td>Solo<td colspan=2>Free", ["Plan: Solo; Month: Free; Year: Free"]),
+        ("<tr><td>Large filer<td>☐<td>Small filer<td>☒", ["Large filer: ☐; Small filer: ☒"]),
+        ("<tr><td>•<td>It is back.", ["It is back."]),
         ("<tr><td><h1>News</h1>It is back.<td>It is full.", ["News", "It is back.", "It is full."]),
     ],
 )
 def test_tables(write, shown, rows, expected):
     assert shown(read_file(write("a.html", f"<table>{rows}</table>"))[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<input type=checkbox>Pets<br><label><input type=radio checked>Parking</label>", ["☐ Pets", "☒ Parking"]),
+        ("<div><input type=checkbox></div><div>Pets</div>", ["☐ Pets"]),
+        ("<dt>Pets:<dd><input type=checkbox><dt>Notes", ["Pets: ☐", "Notes"]),
+        (
+            "Rent <input value=900><input type=hidden value=x><select><option>a<option selected>weekly",
+            ["Rent 900 weekly"],
+        ),
+        ('<font face=Wingdings>o</font> Shell, 5 <span style="font-family: Symbol">m</span>g', ["☐ Shell, 5 µg"]),
+        ('<span style="text-decoration: line-through">$30</span> $25', ["$25"]),
+        ("It rose by 5.<sup>3</sup> So 10<sup><i>−4</i></sup> m<sup>2</sup>", ["It rose by 5. So 10^-4 m2"]),
+        ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", ["1/2"]),
+        (b'<meta charset="iso-8859-15">\xa4500', ["€500"]),
+        (b'<meta charset="iso-8859-1">\x80500', ["€500"]),
+        ("£5".encode(), ["£5"]),
+    ],
+)
+def test_marks_keep_their_meaning(write, shown, page, expected):
+    assert shown(read_file(write("a.html", page))[0]) == expected
+
+
+def test_pictures_and_frames_are_reported_but_icons_are_not(write):
+    page, left_out = '<p>Sales<img src=a><img src=b width=16><img src=c alt=""><iframe src=d></iframe>', []
+    read_file(write("a.html", page), on_unreadable=left_out.append)
+    assert [file.reason.partition(";")[0] for file in left_out] == ["a.html: not read: 1 picture, 1 embedded page"]

@@ -9,8 +9,8 @@ from entails.readers import foreign_language
         ("Le ferry est de retour depuis lundi et il transporte des passagers.", "French"),
         ("El transbordador ha vuelto al servicio y lleva a los pasajeros por la bahía.", "Spanish"),
         ("Het veer is sinds maandag weer in de vaart.", "Dutch"),
-        ("Паром снова ходит с понедельника.", "a language in another script"),
-        ("渡轮已于周一恢复运营。", "a language in another script"),
+        ("Паром снова ходит с понедельника.", "Russian"),
+        ("渡轮已于周一恢复运营。", "Chinese"),
     ],
 )
 def test_other_languages_are_named(text, language):

@@ -36,6 +36,10 @@ HTML = [
     *(f"<{tag}>" for tag in TAGS),
     *(f"</{tag}>" for tag in TAGS),
     "<td colspan=3>",
+    "<input type=checkbox>",
+    "<math><mfrac><mn>",
+    "$",
+    "(7",
     "word",
     "7",
     "\n",
@@ -43,6 +47,14 @@ HTML = [
     "<!--",
 ]
 TABLE = [*",;\t|\"\n\r []'", "claim", "text", "hypothesis", "sources", "answer", "id", "It is late.", "7", "sep=;"]
+CUES = ["WEBVTT\n", "00:01.000 --> 00:02.000\n", "\n", "\r\n", "1\n", "<v Sam>", "</v>", "Ann: ", "- ", "It is. ", "so"]
+EMAIL = [
+    *(
+        f"Content-Type: {kind}\n"
+        for kind in ("text/html; charset=hex", "multipart/mixed; boundary=b", "message/rfc822")
+    ),
+    *("From: ", "Date: ", "Subject: ", "Content-Transfer-Encoding: base64\n", "--b\n", "\n", "<@", '"', "é", "Late."),
+]
 KEYS = [
     "id",
     "text",
@@ -119,7 +131,9 @@ def test_claims_survive_a_csv_writer(write, claims, separator):
     assert [claim.text for claim in read_claims(write("a.csv", stream.getvalue()))] == claims
 
 
-@pytest.mark.parametrize(("name", "pieces"), [("a.html", HTML), ("a.csv", TABLE), ("a.txt", TABLE)])
+@pytest.mark.parametrize(
+    ("name", "pieces"), [("a.html", HTML), ("a.vtt", CUES), ("a.eml", EMAIL), ("a.csv", TABLE), ("a.txt", TABLE)]
+)
 @seeded
 @given(data=st.data())
 def test_fuzzed_text(write, name, pieces, data):

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from entails.cli import main
-from entails.errors import InputError
-from entails.readers import read_file, read_sources, read_text, source_files
+from entails.errors import InputError, UnreadableFileWarning
+from entails.readers import read_file, read_sources, read_text, source_files, to_documents
 
 GERMAN = "Die Fähre ist seit Montag wieder in Betrieb und fährt auf der alten Route."
 
@@ -156,3 +156,44 @@ def test_a_gate_does_not_pass_an_answer_with_unread_pages(write, pdf):
     answer = str(write("answer.pdf", pdf(["It sails."], None)))
     command = ["check", str(write("a.txt", "It sails.")), "--answer", answer, "--method", "bm25"]
     assert (main(command), main([*command, "--fail-on", "contradicted"])) == (0, 2)
+
+
+def test_a_stray_byte_spoils_no_other_character(write):
+    stray = "It’s £5".encode() + b" at the caf\xe9"
+    assert read_text(write("a.txt", stray)) == "It’s £5 at the café"
+    assert read_file(write("a.jsonl", b'{"text": "%b"}' % stray))[0].text == "It’s £5 at the café"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"plan": "Team", "body": "Best for five.", "seats": 5}', ["plan: Team; body: Best for five.; seats: 5"]),
+        ('[\n {"plan": "Team", "trial": null}\n]', ["plan: Team; trial: unknown"]),
+        ("| Plan | Seats |\n|---|---|\n| Team | 5 |\n", ["Plan: Team; Seats: 5"]),
+    ],
+)
+def test_a_file_reads_like_the_same_string(write, shown, text, expected):
+    for name in ["a.txt", "a.md" if "|" in text else "a.json"]:
+        (document,) = read_file(write(name, text))
+        assert (document.text, shown(document)) == (text, expected)
+    assert shown(to_documents([text])[0]) == expected
+
+
+def test_a_json_array_of_texts_is_a_collection(write):
+    assert read(write("a.json", '[{"id": "a", "text": "One.", "url": "u"}, {"id": "b", "text": "Two."}]'))[0] == [
+        "a",
+        "b",
+    ]
+
+
+def test_a_foreign_passage_is_named_and_keeps_its_place():
+    with pytest.warns(UnreadableFileWarning, match="case '7': source '0': the text is not English"):
+        foreign, english = to_documents([GERMAN, "The ferry is back."], of="case '7'")
+    assert (foreign.blocks, english.id, english.blocks) == ((), "1", None)
+    with pytest.raises(InputError, match="not English"):
+        to_documents([GERMAN, ""], of="case '7'")
+
+
+def test_a_formula_that_was_never_calculated_is_reported(write, workbook):
+    _, (left_out,) = read(write("a.xlsx", workbook(Sales=[["Shop", "Sales"], ["Bath", 4], ["Total", "=SUM(B2:B2)"]])))
+    assert "1 uncalculated formula" in left_out.reason

@@ -93,3 +93,8 @@ def test_no_word_is_lost(text):
 def test_a_box_stays_with_its_label(expected):
     for gap in (" ", "\n"):
         assert [sentence.text for sentence in split_sentences(Document("d", gap.join(expected)))] == expected
+
+
+def test_boxes_on_lines_of_their_own_are_read_with_their_question():
+    sentences = split_sentences(Document("d", "Are pets allowed?\n\n☐ Yes\n\n☒ No\n\nIt is late."))
+    assert [sentence.lead_in for sentence in sentences] == ["", "Are pets allowed?", "Are pets allowed?", ""]

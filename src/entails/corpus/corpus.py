@@ -96,7 +96,7 @@ class Corpus:
     @classmethod
     def from_texts(cls, sources: Sources) -> Self:
         """Take strings, or mappings with `text` and optionally `id` and `title`."""
-        return cls(SentenceIndex.from_documents(to_documents(sources)))
+        return cls(SentenceIndex.from_documents(to_documents(sources, of="the sources")))
 
     @property
     def document_ids(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The zip container of DOCX and xlsx files."""
+"""The zip container of DOCX, xlsx and PPTX files."""
 
 import io
 import zipfile
@@ -6,6 +6,9 @@ import zlib
 
 from entails.errors import InputError
 from entails.readers import limits
+
+EMU_PER_PIXEL = 9525
+"""Office measures its drawings in these units."""
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, ValueError)
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from entails.errors import InputError
+from entails.readers.deepeval import DEEPEVAL_COLUMNS, from_deepeval
 from entails.readers.fields import Column, as_name, as_text, kind_of, listed, located, pick
 from entails.readers.files import open_input, place
 from entails.readers.json_records import json_records
@@ -44,7 +45,8 @@ def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
         if file.format() in ("json", "jsonl"):
             rows = (_json_case(value, place(file.name, line)) for line, value in json_records(file))
         else:
-            rows = (_table_case(row) for row in table_rows(file, (replace(_SOURCES, required=True), *_OTHER_COLUMNS)))
+            columns = (replace(_SOURCES, required=True, ranked=True), *_OTHER_COLUMNS, *DEEPEVAL_COLUMNS)
+            rows = (_table_case(row) for row in table_rows(file, columns))
         for where, on_line in groupby(rows, lambda row: row.where):
             line = where.removeprefix(f"{file.name}, ")
             for count, row in enumerate(on_line, 1):
@@ -65,9 +67,10 @@ def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
     if "claims" not in fields and "answer" not in fields:
         raise InputError("the case has neither 'claims' nor 'answer'; add one of them")
     claims = to_claims(fields.get("claims", ()))
+    name = as_name(fields.get("id"), "the id") or id
     return Case(
-        id=as_name(fields.get("id"), "the id") or id,
-        sources=to_documents(fields["sources"]),
+        id=name,
+        sources=to_documents(fields["sources"], of=f"case {name!r}"),
         claims=claims,
         answer=_answer(fields, has_claims=bool(claims)),
         question=as_name(fields.get("question"), "the question"),
@@ -113,17 +116,18 @@ def _case_or_error(row: Row, line: str) -> Case | BadCase:
 
 def _json_case(value: object, where: str) -> Row:
     if isinstance(value, dict):
-        return Row(where, value)
+        return Row(where, from_deepeval(value))
     if isinstance(value, InputError):
         return Row(where, error=value)
     return Row(where, error=InputError(f"{where}: the case is {kind_of(value)}; write one JSON object a line"))
 
 
 def _table_case(row: Row) -> Row:
-    values = {name: cell for name, cell in row.values.items() if cell or name in ("sources", "answer")}
+    values = {name: cell for name, cell in from_deepeval(row.values).items() if cell or name in ("sources", "answer")}
+    cells = [name for name in ("sources", "claims") if isinstance(values.get(name), str)]
     try:
         with located(row.where):
-            values |= {name: _list_in_cell(str(values[name]), name) for name in ("sources", "claims") if name in values}
+            values |= {name: _list_in_cell(str(values[name]), name) for name in cells}
     except InputError as error:
         return replace(row, error=error)
     return replace(row, values=values)

@@ -24,6 +24,8 @@ class Column:
     required: bool = True
     remedy: str = "rename one of them"
     """What to do when several columns could be this one."""
+    ranked: bool = False
+    """An earlier alias beats a later one, as it always does if the column is optional."""
 
     def matches(self, names: Sequence[str]) -> list[int]:
         """Return where it may be among `names`. Its own name beats an alias; if optional, so does an earlier alias."""
@@ -31,7 +33,7 @@ class Column:
         found: list[int] = []
         for rank, wanted in enumerate(map(fold_name, (self.name, *self.aliases))):
             found += [index for index, key in enumerate(keys) if key == wanted and index not in found]
-            if found and (rank == 0 or not self.required):
+            if found and (rank == 0 or self.ranked or not self.required):
                 break
         return sorted(found)
 

@@ -15,7 +15,7 @@ from entails.errors import InputError
 from entails.readers import limits
 from entails.saving import StrPath
 
-Format = Literal["text", "markdown", "html", "xml", "json", "jsonl", "csv", "xlsx", "docx", "pdf"]
+Format = Literal["text", "markdown", "html", "xml", "json", "jsonl", "csv", "xlsx", "docx", "pptx", "pdf", "email"]
 
 STDIN = "-"
 _HEAD_BYTES = limits.MIB
@@ -28,12 +28,15 @@ _SUFFIXES: dict[Format, tuple[str, ...]] = {
     "csv": (".csv", ".tsv", ".tab"),
     "xlsx": (".xlsx", ".xlsm"),
     "docx": (".docx", ".docm"),
+    "pptx": (".pptx", ".pptm"),
     "pdf": (".pdf",),
+    "email": (".eml",),
 }
 _FORMATS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _OPENINGS: dict[Format, re.Pattern[bytes]] = {
     "html": re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE),
     "xml": re.compile(rb"\s*<(\?xml|!DOCTYPE|entailment-corpus)"),
+    "email": re.compile(rb"(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+){1,200}?MIME-Version: 1", re.IGNORECASE),
     "jsonl": re.compile(rb'\s*(\[\s*)?\{\s*"'),
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -68,7 +71,7 @@ class InputFile:
             return "pdf"
         if self.head.startswith(_OLD_OFFICE):
             raise InputError(
-                f"{self.name}: an encrypted or pre-2007 Office file; save it as .docx or .xlsx without a password"
+                f"{self.name}: an encrypted or pre-2007 Office file; save it in a current format, without a password"
             )
         if self.head.startswith(b"{\\rtf"):
             raise InputError(f"{self.name}: RTF is not read; save it as .docx or plain text")
@@ -80,13 +83,17 @@ class InputFile:
         return next((kind for kind, pattern in _OPENINGS.items() if pattern.match(opening)), "text")
 
     def _zip_format(self) -> Format:
-        if (named := _FORMATS.get(self.suffix)) in ("docx", "xlsx"):
+        if (named := _FORMATS.get(self.suffix)) in ("docx", "xlsx", "pptx"):
             return named
         if b"word/document" in self.head:
             return "docx"
+        if b"ppt/presentation" in self.head:
+            return "pptx"
         if b"xl/work" in self.head:
             return "xlsx"
-        raise InputError(f"{self.name}: an archive that is not DOCX or xlsx; unpack it, or save it as PDF or text")
+        raise InputError(
+            f"{self.name}: an archive that is not DOCX, xlsx or PPTX; unpack it, or save it as PDF or text"
+        )
 
 
 def name_of(path: StrPath) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from itertools import islice
@@ -12,7 +13,7 @@ from entails.errors import InputError, LimitError
 from entails.readers import limits
 from entails.readers.archives import Archive, damaged
 from entails.readers.files import place
-from entails.readers.number_formats import CellStyles, cell_styles, column_number, number_text
+from entails.readers.number_formats import CellStyles, NumberFormat, cell_styles, column_number, number_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -28,6 +29,8 @@ WIDEST_MERGE = 64
 
 _EXCEL_HINT = re.compile(r'"?sep=."?[,;\t]*(?=[\r\n])')
 _FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)\w*+[ \t]*+(?=[\r\n])")
+_OBJECTS = {"xl/media/": "picture", "xl/embeddings/": "embedded document"}
+_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f\b[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
 
 
@@ -116,11 +119,18 @@ def _split(text: str, name: str, separator: str, *, strict: bool = True, quote: 
         ) from error
 
 
-def sheet_rows(data: bytes, name: str) -> dict[str, list[GridRow]]:
-    """Return the rows of each visible sheet that has any. A row's line is its number in the sheet."""
+def sheet_rows(data: bytes, name: str, unread: Counter[str] | None = None) -> dict[str, list[GridRow]]:
+    """Return the rows of each visible sheet that has any. A row's line is its number in the sheet.
+
+    `unread` is given the counts of what is not in the rows.
+    """
     archive = Archive(data, name)
     for part in archive.parts:
-        _check_extent(archive.read(part), name)
+        _check_extent(content := archive.read(part), name)
+        if unread is not None:
+            unread.update(kind for folder, kind in _OBJECTS.items() if part.startswith(folder) and content)
+            unread["uncalculated formula"] += len(_UNCALCULATED.findall(content)) if b"</f>" in content else 0
+            unread["text frame"] += content.count(b"txBody>") // 2 if part.startswith("xl/drawings/") else 0
     styles = cell_styles(archive)
     try:
         sheets = dict(_visible_sheets(data, styles))
@@ -185,7 +195,7 @@ def _check_extent(part: bytes, name: str) -> None:
         )
 
 
-def _cell_text(cell: object, style: str | None) -> str:
+def _cell_text(cell: object, style: NumberFormat | None) -> str:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return number_text(cell, style)
     if isinstance(cell, datetime) and cell.time() == time():

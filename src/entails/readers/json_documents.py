@@ -1,17 +1,51 @@
-"""JSON Lines files that hold one document a line."""
+"""JSON files: a collection with one document a record, or else one document of any shape."""
 
+import io
 from dataclasses import replace
+
+import orjson
 
 from entails.errors import InputError
 from entails.readers import limits
+from entails.readers.decoding import decode
 from entails.readers.fields import located
 from entails.readers.files import InputFile, place
 from entails.readers.json_records import json_records
-from entails.readers.values import to_document
+from entails.readers.passages import laid_out
+from entails.readers.values import DOCUMENT_COLUMNS, to_document
 from entails.text.document import Document
 
 
-def collection_documents(file: InputFile) -> list[Document]:
+def json_documents(file: InputFile) -> list[Document]:
+    """A file that is named as JSON Lines is always a collection, so that a record without its text is an error."""
+    if file.suffix in (".jsonl", ".ndjson"):
+        return _collection(file)
+    data = file.read()
+    text = decode(data, file.name)
+    try:
+        is_collection = _is_collection(orjson.loads(text))
+    except orjson.JSONDecodeError:
+        is_collection = True  # one value a line, or an error that is named there
+    if is_collection:
+        return _collection(InputFile(file.name, data, io.BytesIO()))
+    return [laid_out(Document(file.name, text))]
+
+
+def _is_collection(value: object) -> bool:
+    """An array is one if each record has a text. A single record must also have no other facts, which would be lost."""
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(record, str) or _has_text(record) for record in value)
+    if not isinstance(value, dict) or not _has_text(value):
+        return False
+    return all(key == "metadata" or any(column.matches([key]) for column in DOCUMENT_COLUMNS) for key in value)
+
+
+def _has_text(record: object) -> bool:
+    texts = [key for key, value in record.items() if isinstance(value, str)] if isinstance(record, dict) else []
+    return bool(DOCUMENT_COLUMNS[0].matches(texts))
+
+
+def _collection(file: InputFile) -> list[Document]:
     """A document without an id is named by its file and line, so that two files do not clash."""
     limits.check_file_size(file.size, file.name)
     documents: list[Document] = []

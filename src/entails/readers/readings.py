@@ -30,6 +30,7 @@ _PERIOD = re.compile(r"(?:19|20)\d\d|\b(?:FY|Q|H)\d|^$")
 @dataclass(frozen=True, slots=True)
 class Cell:
     text: str
+    """It may keep its line breaks."""
     line: int
     is_header: bool = False
     columns: int = 1
@@ -76,9 +77,20 @@ def placed(rows: Iterable[Sequence[Cell]]) -> Iterator[GridRow]:
             if (width := min(cell.columns, WIDEST_MERGE)) > 1 and cell.text:
                 spans[len(texts)] = width
             texts += [cell.text[:LONGEST_NAME] if is_carried else cell.text, *[""] * (width - 1)]
-        if own := [cell for cell in cells if cell.text]:
-            yield GridRow(own[0].line, texts, after_gap, all(cell.is_header for cell in own), spans, own[0].indent)
+        own = [cell for cell in cells if cell.text]
+        for part in _unstacked(texts) if own else ():
+            yield GridRow(own[0].line, part, after_gap, all(cell.is_header for cell in own), spans, own[0].indent)
         after_gap = not own
+
+
+def _unstacked(texts: list[str]) -> list[list[str]]:
+    """Part a row whose cells hold one year's figures above another's into a row for each year."""
+    lines = [[fold(line) for line in text.split("\n") if line.strip()] if "\n" in text else [text] for text in texts]
+    stacks = [cell for cell in lines if len(cell) > 1 and not {"text", "prose"} & set(map(kind_of_cell, cell))]
+    depth = len(stacks[0]) if len(stacks) > 1 and len(set(map(len, stacks))) == 1 else 1
+    if not 1 < depth <= TOP_ROWS or not any(set(map(kind_of_cell, cell)) == {"year"} for cell in stacks):
+        return [[" ".join(cell) for cell in lines]]
+    return [[cell[n] if cell in stacks else " ".join(cell) for cell in lines] for n in range(depth)]
 
 
 def read_table(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from entails.readers.builder import DocumentBuilder, Piece
+from entails.readers.builder import DocumentBuilder, Piece, Report, report_unread
 from entails.readers.grids import (
     NO_SEPARATOR,
     SEPARATORS,
@@ -28,9 +28,10 @@ def delimited_document(text: str, name: str) -> Document:
     return builder.build(name)
 
 
-def workbook_document(data: bytes, name: str) -> Document:
-    builder = DocumentBuilder()
-    sheets = sheet_rows(data, name)
+def workbook_document(data: bytes, name: str, report: Report) -> Document:
+    builder, unread = DocumentBuilder(), Counter[str]()
+    sheets = sheet_rows(data, name, unread)
+    report_unread(unread, name, report)
     for title, rows in sheets.items():
         if len(sheets) > 1:
             builder.add([Piece(title, rows[0].line)], "heading", 1)

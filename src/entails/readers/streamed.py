@@ -53,7 +53,7 @@ def _parts(path: StrPath, on_unreadable: OnUnreadable) -> Iterator[str]:
         kind = file.format()
         if kind == "text":
             yield from stream_lines(file)
-        elif kind in ("json", "jsonl"):
+        elif kind == "jsonl":
             for line, value in json_records(file):
                 if isinstance(value, InputError):
                     raise value

@@ -32,7 +32,7 @@ _LONGEST_STATEMENT = 9  # words
 _FIGURE = re.compile(
     rf"(?P<before>[-−–+(]?) ?(?P<currency>{_CURRENCY}?) ?(?P<after>[-−(]?) ?"
     r"(?P<number>(?:\d{1,3}(?:[ ']\d{3})+|\d[\d,]*)(?:\.\d+)?|\.\d+) ?(?P<closed>\)?)"
-    rf"(?P<unit> ?(?:%|{_CURRENCY}|[mkx]|bn|thousand|million|billion|bps|pts)|) ?(?P<shut>\)?)(?P<note>\*+| \(\w\)|)"
+    rf"(?P<unit> ?(?:%|{_CURRENCY}|[mkx]|bn|thousand|million|billion|bps|pts)|) ?(?P<shut>\)?)(?P<note>\*+| ?\(\w\)|)"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHARES = re.compile(r"\bshares\b", re.IGNORECASE)

@@ -1,11 +1,13 @@
 """Documents and claims from the strings and mappings of JSON and of the Python API."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Any
 
-from entails.errors import InputError, LimitError, require_type
+from entails.errors import InputError, LimitError, UnreadableFileWarning, require_type
 from entails.readers import limits
 from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
 from entails.readers.language import require_english
@@ -32,17 +34,28 @@ _CLAIM_COLUMNS = (Column("claim", CLAIM_NAMES), *CLAIM_DETAILS)
 _DATE_FORMS = ("%Y", "%Y-%m", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%B %Y")
 
 
-def to_documents(sources: Sources) -> tuple[Document, ...]:
+def to_documents(sources: Sources, *, of: str | None = None) -> tuple[Document, ...]:
     """Return sources as documents. A missing id is the position, from "0". Blank sources are valid.
+
+    `of` names what they are the sources of. With it, one that is not English is not an error unless all are: it is
+    named in a warning, and keeps its place but has no sentences.
 
     >>> [(document.id, document.text) for document in to_documents(["One.", {"id": 7, "text": "Two."}])]
     [('0', 'One.'), ('7', 'Two.')]
     """
-    documents = []
+    documents, foreign = [], []
     for position, source in enumerate(_items(sources, "sources")):
         with located(f"source {position}"):
             documents.append(to_document(source, str(position)))
-        require_english(documents[-1].text, f"source {documents[-1].id!r}")
+        try:
+            require_english(documents[-1].text if documents[-1].blocks != () else "", f"source {documents[-1].id!r}")
+        except InputError as error:
+            documents[-1] = replace(documents[-1], blocks=())
+            foreign.append(error)
+    if foreign and (of is None or all(document.blocks == () or not document.text.strip() for document in documents)):
+        raise foreign[0]
+    for cause in foreign:
+        warnings.warn(f"left out of {of}: {cause}", UnreadableFileWarning, stacklevel=2)
     require_distinct((document.id for document in documents), "sources")
     return tuple(documents)
 

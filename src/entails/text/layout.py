@@ -90,7 +90,7 @@ def _continues(line: str, after: str, *, full: bool) -> bool:
     if HASHES.match(line) or HASHES.match(after) or not any(map(str.isalnum, after)):
         return False
     if BOX.match(after) or BOX.search(line[-8:]):  # each line of a form is one question
-        return bool(BOX_ANSWER.match(after))
+        return bool(BOX_ANSWER.match(after) or BOX.fullmatch(line))
     if marker := MARKER.match(after):  # unless the wrap fell just before "(30)" in "thirty (30) days"
         mid_sentence = line[-1].isalpha() and not line.endswith((" and", " or")) and not MARKER.match(line)
         return full and mid_sentence and any(map(str.isdigit, marker.group())) and not after[marker.end()].isupper()

@@ -56,6 +56,7 @@ def split_sentences(document: Document) -> list[Sentence]:
     sentences: list[Sentence] = []
     headings: dict[int, str] = {}
     lead_ins: dict[int, str] = {}
+    question = ""  # which "☐ Yes" and "☒ No" answer, if they stand on lines of their own
     for block in blocks:
         if block.kind == "heading":
             headings = {level: text for level, text in headings.items() if level < block.level}
@@ -67,6 +68,10 @@ def split_sentences(document: Document) -> list[Sentence]:
             line = marks[max(bisect_right(offsets, start) - 1, 0)][1]
             page = bisect_right(document.pages, start) or None
             lead = f"{block.caption or lead_in} {opening}".strip() if n == 0 or opening or block.caption else ""
+            if BOX_ANSWER.match(text):
+                lead = lead or question
+            else:
+                question = text
             sentences.append(Sentence(start, end, line, page, text, block.kind, heading, lead, opens_block=n == 0))
         if block.kind == "heading" and text:
             headings[block.level] = text

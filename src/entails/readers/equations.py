@@ -1,0 +1,48 @@
+"""An equation of Word or of a web page, written on one line, so that one half is not read as 12."""
+
+from typing import TYPE_CHECKING
+
+from entails.readers.safe_xml import local_name
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+# Word's names and MathML's, each with what stands between its parts.
+_JOINTS = {
+    **dict.fromkeys(("f", "mfrac"), ("/",)),
+    **dict.fromkeys(("sSup", "msup", "limUpp"), ("^",)),
+    **dict.fromkeys(("sSub", "msub", "limLow"), ("_",)),
+    **dict.fromkeys(("sSubSup", "msubsup"), ("_", "^")),
+}
+_LISTS = ("m", "mr", "eqArr", "mtable", "mtr", "oMathPara")
+_UNREAD = ("del", "moveFrom", "annotation", "annotation-xml", "")
+
+
+def equation_text(element: "Element") -> str:
+    tag = local_name(element)
+    if tag in ("t", "mi", "mn", "mo", "mtext"):
+        return element.text or ""
+    children = [child for child in element if local_name(child) not in _UNREAD and not local_name(child).endswith("Pr")]
+    parts = list(map(equation_text, children))
+    if tag in _JOINTS:
+        return "".join(joint + _grouped(part) for joint, part in zip(("", *_JOINTS[tag]), parts, strict=False))
+    if tag in ("rad", "msqrt", "mroot"):
+        degree = parts.pop(0 if tag == "rad" else -1) if tag != "msqrt" and len(parts) > 1 else ""
+        return f"({''.join(parts)})^(1/{degree})" if degree else f"√({''.join(parts)})"
+    if tag == "d":
+        return _setting(element, "begChr", "(") + ", ".join(parts) + _setting(element, "endChr", ")")
+    if tag == "nary":
+        limits = "".join(joint + _grouped(part) for joint, part in zip("_^", parts[:-1], strict=False) if part)
+        return f"{_setting(element, 'chr', '∫')}{limits} {''.join(parts[-1:])}"
+    # A whole number before a fraction is not its first digits.
+    gaps = [" " * (local_name(child) in ("f", "mfrac") and n > 0) for n, child in enumerate(children)]
+    return (", " if tag in _LISTS else "").join(map(str.__add__, gaps, parts))
+
+
+def _grouped(part: str) -> str:
+    return part if part.lstrip("-−").replace(".", "").isalnum() or part[:1] + part[-1:] == "()" else f"({part})"
+
+
+def _setting(element: "Element", name: str, default: str) -> str:
+    setting = element.find(f"*/{{*}}{name}")
+    return default if setting is None else "".join(map(str, setting.values()))
