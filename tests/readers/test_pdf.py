@@ -132,6 +132,7 @@ def test_a_figure_that_opens_a_line_of_prose_is_no_list_marker(read):
     [
         ("It holds 2^16 entries.", "It holds 2^16 entries."),
         ("It holds 3.5 x 10^9 cells.\n\n9 In May.", "It holds 3.5 x 10^9 cells."),
+        ("It holds 10^4 cells.\n\n\n4. Results\nThey grew.", "It holds 10^4 cells."),
         ("The dose is 10^-3 units.", "The dose is 10^-3 units."),
         ("It covers 40 m^2 in all.", "It covers 40 m^2 in all."),
         ("Staff rose to 85^3 in May.\n\n\n3 Temps are not counted.", "Staff rose to 85 in May."),
@@ -155,7 +156,8 @@ def test_drawn_boxes(read):
     assert read(boxes + labels) == ["☐ Pets allowed", "☒ Parking", "☒ Furnished"]
 
 
-def test_fields_are_read_with_their_printed_labels_or_their_names(read):
+@pytest.mark.parametrize("catalog", ["/AcroForm<</Fields[]>>", ""])
+def test_fields_are_read_with_their_printed_labels_or_their_names(read, catalog):
     def widget(x, y, entries, width=100):
         return f"<</Subtype/Widget/Rect[{x} {y - 3} {x + width} {y + 11}]{entries}>>"
 
@@ -165,12 +167,12 @@ def test_fields_are_read_with_their_printed_labels_or_their_names(read):
         widget(72, 625, "/FT/Tx/T(f3)/V(Leeds)"),
         widget(72, 580, "/FT/Tx/T(f4)/TU(Reason)/V(Moving house)"),
         widget(72, 550, "/FT/Btn/T(c1)/V/Yes/AS/Yes/AP<</N<</Yes 4 0 R>>>>", 12),
-        widget(72, 530, "/FT/Btn/T(c2)/V/Off/AS/Off/AP<</N<</Yes 4 0 R>>>>", 12),
+        widget(72, 530, "/FT/Btn/T(c2)/V/Off", 12),
         widget(72, 500, "/F 2/FT/Tx/T(hidden)/V(Secret)"),
     ]
     labels = at(72, 700, "Amount requested:") + at(72, 670, "Phone:") + at(72, 640, "Town")
     labels += at(90, 550, "I own a car") + at(90, 530, "I own a boat")
-    assert read(labels, catalog="/AcroForm<</Fields[]>>", page=f"/Annots[{''.join(widgets)}]") == [
+    assert read(labels, catalog=catalog, page=f"/Annots[{''.join(widgets)}]") == [
         "Amount requested: $8,000",
         "Phone:",
         "Town: Leeds",
@@ -250,8 +252,9 @@ def test_a_ruled_table_with_wrapped_and_merged_cells(read):
     ]
 
 
-def test_numbered_clauses_are_no_table(read):
-    assert read(typed("1.   The tenant pays rent.\n2.   The landlord mends the roof.")) == [
+@pytest.mark.parametrize("markers", [("1.", "2."), ("o ", "o ")])
+def test_a_list_is_no_table(read, markers):
+    assert read(typed("{}   The tenant pays rent.\n{}   The landlord mends the roof.".format(*markers))) == [
         "The tenant pays rent.",
         "The landlord mends the roof.",
     ]

@@ -20,7 +20,9 @@ FIGURE = re.compile(
 _RAISED = re.compile("\x01([^\x02]*)\x02")  # until the page's notes are known
 _MARK = re.compile(r"(?:(?:\(?(?:\d{1,3}+|[a-z](?![a-z]))\)?|[*∗†‡§]++)[,– ]*)+")
 _NOTE = re.compile(r"[\x01(\[]*(\d{1,3})[\x02)\].]*(?: |(?<=\x02))")
-_BASE = re.compile(r"(?<![\w$€£¥.,])(?:\d{1,3}(?:\.\d+)?|(?:\d+ ?)?(?:[kcdmµμn]?m|ft|in|yd|mi|[A-Za-z]))$|[\dx×]10$")
+_BASE = re.compile(
+    r"(?<![\w$€£¥.,])(?:(?:\d{1,3}|10\d\d)(?:\.\d+)?|(?:\d+ ?)?(?:[kcdmµμn]?m|ft|in|yd|mi|[^\W\d]))$|[\dx×]10$"
+)
 _CURRENCY = re.compile(r"\(?[A-Z]{0,3}[$€£¥₹]\(?")
 _CLOSING = re.compile(r"\)? ?%|\)")
 _TICKS = frozenset("xX×✓✔✕✗✘")
@@ -111,7 +113,9 @@ def _adjoins(last: Run, run: Run, gap: float, *, justified: bool) -> bool:
 def _read_superscripts(runs: Sequence[Run]) -> None:
     """Write an exponent after "^", and leave out a mark that refers to a note."""
     marked = [run for run in runs if "\x01" in run.text]
-    notes = {note[1] for run in runs if (note := _NOTE.match(run.text))} if marked else set()
+    size = max((run.size for run in marked), default=0)
+    small = (run for run in runs if run.text[0] == "\x01" or run.size < 0.95 * size or run is runs[-1])
+    notes = {note[1] for run in small if (note := _NOTE.match(run.text))}  # a numbered heading or item is no note
     uses = Counter(found[1] for run in marked for found in _RAISED.finditer(run.text, 1))
 
     def read(found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ import threading
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -96,18 +97,27 @@ class Page:
 def read_pages(data: bytes, name: str, report: Callable[[str], None]) -> tuple[list[Page], str | None]:
     """Return the pages and the title."""
     try:
-        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
+        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf, _form(pdf) as form:
             if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
                 raise InputError(f"{name}: the PDF is an XFA form; print it to a new PDF from Adobe Reader")
-            if pdf.get_formtype() != raw.FORMTYPE_NONE:
-                pdf.init_forms()
             if pdf.count_attachments():
                 report(f"{name}: the files attached to the PDF were not read; save them and give them as sources")
-            return [_read_page(page) for page in pdf], _title(pdf)
+            return [_read_page(page, form) for page in pdf], _title(pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError(f"{name}: the PDF is encrypted; save a copy without its password") from error
         raise InputError(f"{name}: the file is damaged or is not a PDF; export or download it again") from error
+
+
+@contextmanager
+def _form(pdf: Any) -> Iterator[Any]:
+    """pypdfium2 opens only a form that the catalogue lists, and the fields of merged files are often not listed."""
+    settings = raw.FPDF_FORMFILLINFO(version=2)
+    form = raw.FPDFDOC_InitFormFillEnvironment(pdf, settings)
+    try:
+        yield form
+    finally:
+        raw.FPDFDOC_ExitFormFillEnvironment(form)
 
 
 def _title(pdf: Any) -> str | None:
@@ -129,14 +139,14 @@ def _turn(x: float, y: float, degrees: int) -> tuple[float, float]:
     return x * cos + y * sin, x * sin - y * cos
 
 
-def _read_page(source: Any) -> Page:
+def _read_page(source: Any, form: Any) -> Page:
     text_page = source.get_textpage()
     words = defaultdict(list)
     for angle, word in _words(text_page.raw):
         words[angle].append(word)
     main = max(words, key=lambda angle: len(words[angle]), default=0)
     sheet = Box(*source.get_bbox()).turned(main)
-    page = Page(middle=(sheet.left + sheet.right) / 2, fields=list(_fields(source, main)))
+    page = Page(middle=(sheet.left + sheet.right) / 2, fields=list(_fields(source, form, main)))
     _add_drawings(page, source.raw, main, pypdfium2.PdfMatrix())
     page.rules.sort(key=lambda rule: rule.bottom)
     page.walls.sort()
@@ -239,26 +249,29 @@ def _is_frame(path: Any) -> bool:
     return bool(stroked) and raw.FPDFPath_CountSegments(path) == 5
 
 
-def _fields(source: Any, angle: int) -> Iterator[Field]:
+def _fields(source: Any, form: Any, angle: int) -> Iterator[Field]:
     """Yield the form's fields, and text that was typed over the page."""
-    form, place = source.formenv, raw.FS_RECTF()
+    place = raw.FS_RECTF()
+    raw.FORM_OnAfterLoadPage(source, form)
     for index in range(raw.FPDFPage_GetAnnotCount(source)):
         note = raw.FPDFPage_GetAnnot(source, index)
         subtype = raw.FPDFAnnot_GetSubtype(note)
-        shown = not raw.FPDFAnnot_GetFlags(note) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
-        if shown and raw.FPDFAnnot_GetRect(note, place):
+        hidden = raw.FPDFAnnot_GetFlags(note) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
+        if not hidden and raw.FPDFAnnot_GetRect(note, place):
             box = Box(place.left, place.top, place.right, place.bottom).turned(angle)
             if subtype == raw.FPDF_ANNOT_FREETEXT:
                 yield Field(box, "", _string(raw.FPDFAnnot_GetStringValue, note, b"Contents"))
-            elif subtype == raw.FPDF_ANNOT_WIDGET and form:
+            elif subtype == raw.FPDF_ANNOT_WIDGET:
                 kind = raw.FPDFAnnot_GetFormFieldType(form, note)
                 name = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, note)
                 name = name or _string(raw.FPDFAnnot_GetFormFieldName, form, note)
                 if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-                    yield Field(box, name, "☒" if raw.FPDFAnnot_IsChecked(form, note) else "☐")
+                    shown, value = (_string(raw.FPDFAnnot_GetStringValue, note, key) for key in (b"AS", b"V"))
+                    yield Field(box, name, "☐" if (shown or value) in ("", "Off") else "☒")
                 elif kind != raw.FPDF_FORMFIELD_PUSHBUTTON:
                     options = range(raw.FPDFAnnot_GetOptionCount(form, note))
                     chosen = (n for n in options if raw.FPDFAnnot_IsOptionSelected(form, note, n))
                     labels = ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, note, n) for n in chosen)
                     yield Field(box, name, labels or _string(raw.FPDFAnnot_GetFormFieldValue, form, note))
         raw.FPDFPage_CloseAnnot(note)
+    raw.FORM_OnBeforeClosePage(source, form)

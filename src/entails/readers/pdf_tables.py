@@ -15,6 +15,7 @@ from entails.readers.table_figures import stated_measure
 from entails.text.layout import BOX, MARKER, UNFINISHED
 
 _DATE_OR_SCALE = re.compile(r"(?:\d\d?\.\d\d?\.(?:\d\d)?\d\d|(?:19|20)\d\d)\**|\D*000\)?")
+_OTHER_BULLET = re.compile(r"^[o§‣⁃∙○◆♦➤\ue000-\uf8ff]$")
 _PERIOD_OR_UNIT = re.compile(r"\d\d|[$€£%]|^[Cc]hange")
 _MOST_LINES_WITHOUT_VALUES = 10
 _MOST_HEADER_LINES = 10
@@ -63,13 +64,13 @@ def split_tables(lines: list[Line], page: Page) -> Iterator[list[Line] | Table]:
 
 def _with_marker(line: Line) -> Line:
     """A list's bullet or number is no column."""
-    first = line[0].text
+    first = _OTHER_BULLET.sub("•", line[0].text)
     marker = MARKER.match("• A" if first in "✓✔✗✘" else f"{first} Aa") if len(line) > 1 else None
     if not marker or marker.end() <= len(first) or (len(line) > 2 and first[-1].isdigit()):
         return line
     if FIGURE.fullmatch(line[1].text) or line[1].left - line[0].right > 5 * line[1].size:
         return line
-    return [replace(line[1], text=f"{line[0].text} {line[1].text}", left=line[0].left), *line[2:]]
+    return [replace(line[1], text=f"{first} {line[1].text}", left=line[0].left), *line[2:]]
 
 
 def _stands_alone(line: Line) -> bool:
