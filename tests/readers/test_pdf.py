@@ -294,3 +294,10 @@ def test_no_layout_loses_a_phrase(write, pdf, places):
     )
     (document,) = read_file(write("a.pdf", pdf(content)))
     assert set(re.findall(r"\d{3}", document.text)) == {f"7{row}{column}" for row, column in places}
+
+
+def test_a_long_label_does_not_swallow_the_amounts_close_to_it(read):
+    label = "Net income of all the shops"
+    tight = at(40, 676, label) + at(207, 676, "$63") + at(232, 676, "$15")
+    header = at(201, 700, "Q1") + at(232, 700, "Q2") + at(40, 688, "Sales") + at(207, 688, "$90") + at(232, 688, "$80")
+    assert read(header + tight) == ["Sales; Q1: $90; Q2: $80", f"{label}; Q1: $63; Q2: $15"]

@@ -107,6 +107,7 @@ def _adjoins(last: Run, run: Run, gap: float, *, justified: bool) -> bool:
     if last.text[-1] in ".,:;?!":
         return gap < (1.3 if last.text.endswith(".") and " " in last.text and run.text[0].isalpha() else 0.75)
     in_prose = run.text[0].islower() or max(last.text.count(" "), run.text.count(" ")) > 4
+    in_prose = in_prose and not FIGURE.fullmatch(run.text)  # a long label may come close to its amounts
     return gap < (0.75 if justified or typewritten or in_prose else 0.42)
 
 
