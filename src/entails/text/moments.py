@@ -22,6 +22,7 @@ _FROM_DIGIT, _FROM_MONTH = (
             rf"{_YEAR}[-/](?P<month>\d\d?)[-/]{_DAY}",
             rf"(?P<day>\d\d?)[-./](?P<month>\d\d?)[-./]{_YEAR}",
             rf"{_DAY}(?: of)?[\s-]{_MONTH}(?:(?: ?,)?[\s-]{_YEAR}|(?! \d\d?\b(?!:)))",
+            rf"{_DAY}(?=(?: ?[-–] ?| to | and )\d\d?(?:st|nd|rd|th)? {_MONTH}(?: {_YEAR})?)",  # "3-9 May 2020"
             r"(?P<decade>1\d\d0|20\d0)['’]?s",
         ),
         (rf"{_MONTH}\s{_DAY}(?:(?: ?, ?|\s){_YEAR})?", rf"{_MONTH}(?: of| ?,)?\s{_YEAR}"),
@@ -74,7 +75,8 @@ def without_year(day: float) -> int:
 def _date(match: re.Match[str]) -> Moment | None:
     parts = match.groupdict()
     if decade := int(parts.get("decade") or 0):
-        return Moment(match.end(), "date", days_of(decade)[0], days_of(decade + 9)[1])
+        years = 99 if decade % 100 == 0 and decade < 2000 else 9  # the 1800s are a century
+        return Moment(match.end(), "date", days_of(decade)[0], days_of(decade + years)[1])
     year, day, name = int(parts["year"] or 0), int(parts.get("day") or 0), parts["month"]
     month = int(name) if name.isdigit() else MONTH_NUMBERS.get(name.lower(), 0)
     if name == "may" and not year and match.start("day") < match.start("month"):  # "under 18 may apply"

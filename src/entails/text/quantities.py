@@ -65,7 +65,7 @@ _FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75, " 1/4": 0.25, " 1/2": 0.5, " 3/
 _NUMBER = re.compile(
     rf"(?:(?P<power>{_POWER})|(?P<whole>{_WHOLE})(?:(?:\.|,(?=\d\d?\b(?!\]))|(?<=\b0),)(?P<decimals>\d{{1,12}}))?"
     rf"(?:e(?P<exponent>[-−+]?\d\d?)|\s?[x×*·]\s?(?P<times>{_POWER}))?|(?P<spelled>{_SPELLED})(?!{_PART})(?: \(\d+\))?)"
-    rf"(?P<fraction>{'|'.join(_FRACTIONS)})?(?![.,/:]?\d|\([a-z]\))",
+    rf"(?P<fraction>{'|'.join(_FRACTIONS)})?(?![.,/:]?\d|\([a-z]\)|['’]s\b)",
     re.IGNORECASE,
 )
 _AFTER_NUMBER, _AFTER_MONEY = (
