@@ -301,3 +301,18 @@ def test_a_long_label_does_not_swallow_the_amounts_close_to_it(read):
     tight = at(40, 676, label) + at(207, 676, "$63") + at(232, 676, "$15")
     header = at(201, 700, "Q1") + at(232, 700, "Q2") + at(40, 688, "Sales") + at(207, 688, "$90") + at(232, 688, "$80")
     assert read(header + tight) == ["Sales; Q1: $90; Q2: $80", f"{label}; Q1: $63; Q2: $15"]
+
+
+def test_prose_on_the_left_above_a_header_on_the_right_is_not_two_columns(read):
+    picture = """
+The results are in the
+table that is set below.
+                              Quarter        Full Year
+                           2024    2023    2024    2023
+                              (In millions of euros)
+Sales                        12      10      44      40
+"""
+    assert read(typed(picture))[-1] == (
+        "Sales; Quarter 2024: €12 million; Quarter 2023: €10 million; "
+        "Full Year 2024: €44 million; Full Year 2023: €40 million"
+    )

@@ -50,6 +50,8 @@ def _as_stored(lines: Sequence[Line], x: float, band: range) -> range | None:
     left, right = max(pairs, key=lambda pair: len(pair[0]) + len(pair[1]), default=([], []))
     if len(left + right) < 0.7 * len(stored) and min(len(set(left)), len(set(right))) < 8:
         return None
+    if min(right) > max(left):  # a title on the left, above a header on the right
+        return None
     found = range(min(left + right), max(left + right) + 1)
     sides = _sides(lines, x, found)
     return found if any(map(_is_prose, sides)) or all(map(_is_table, sides)) else None

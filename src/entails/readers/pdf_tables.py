@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import median
 
 from entails.readers.grids import WIDEST_MERGE
 from entails.readers.inline import merge
@@ -321,7 +320,7 @@ def _rows(lines: Sequence[Row], columns: Sequence[Run], page: Page) -> list[Row]
     whole = [0 in line and len(line) > 1 and not line[0][0].text.islower() for line in lines]
     grid = walled and sum(map(bool, rules)) >= max(1, (sum(whole) - 1) / 2)
     between_rows = [step for step, is_whole in zip(steps, whole[1:], strict=True) if is_whole]
-    pitch = min(median(between_rows), 1.7 * columns[0].size) if between_rows else 0
+    pitch = min((step for step in between_rows if step < 1.7 * columns[0].size), default=1.7 * columns[0].size)
     margin = max([line[0][-1].right for line in lines if 0 in line and line[0][-1].right < columns[1].left], default=0)
     margin = max(margin, (columns[0].left + columns[1].left) / 2)
     rows, parted = list(lines[:1]), []
@@ -342,7 +341,7 @@ def _rows(lines: Sequence[Row], columns: Sequence[Run], page: Page) -> list[Row]
 
 
 def _wraps(row: Row, line: Row, step: float, pitch: float, margin: float) -> bool:
-    """`pitch` is the usual step from row to row, and `margin` is where the labels wrap."""
+    """`pitch` is the least step from row to row, and `margin` is where the labels wrap."""
     size = next(iter(line.values()))[0].size
     if not 0.9 * size < step < 1.6 * size:
         return step < size  # half a line down, beside a cell that is centred in the row
@@ -415,6 +414,8 @@ def _spans(names: Line, columns: Sequence[Run], below: Sequence[tuple[Run, range
             over = list(span)  # the lines of one cell are stored together
         elif starts:
             over = [starts[k], starts[k + 1] - 1]
+        elif below and len(names) == 1 < len(over) and abs(name.right - columns[-1].right) < 1:  # set flush right
+            over = [next((n for n in values if _PERIOD_OR_UNIT.search(columns[n].text) or n in over), 1), over[-1]]
         elif any(columns[n].text for n in over):
             over = _centred_span(name, names, columns, over)
         yield range(over[0], over[-1] + 1)
