@@ -26,7 +26,8 @@ _GENERATION = "generation-"
 
 def current_generation(folder: Path) -> Path | None:
     """Return the last complete state, or None if the first update has not finished."""
-    if not is_index(folder):
+    is_locked = os.path.isdir(folder) and not os.access(folder, os.X_OK)  # noqa: PTH112 (never raises)
+    if not (is_index(folder) or is_locked):
         raise InputError(f"{folder}: this is not an index; make one with: entails index INDEX SOURCE...")
     try:
         manifest = json.loads((folder / INDEX_MANIFEST).read_bytes())
