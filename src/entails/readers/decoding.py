@@ -19,6 +19,8 @@ _WINDOWS = "entails.cp1252"
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
     """A byte that is not Unicode is Windows-1252, whether it is a stray or the whole file is so."""
     bad = cast(UnicodeDecodeError, error)
+    if bad.encoding.startswith(("utf-16", "utf-32")):  # it is a binary file that began with a zero
+        return "\udc80", bad.end
     return bad.object[bad.start : bad.end].decode("cp1252", "surrogateescape"), bad.end
 
 
