@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -74,6 +76,14 @@ def test_identifiers(known, other):
 def test_ordinary_words_and_other_spellings_are_no_unknown_identifiers():
     claim = "The U.S. iPhone's mRNA, COVID-19 and/or CO2 e.g. in Q3, v2.10.3 of pageSize at www.example.org."
     assert unknown_identifiers(claim, "Version 2.10.3 has page_size: https://example.org/") == []
+
+
+@pytest.mark.parametrize("filler", ["\n", "1,", "a_", "from 1 to "])
+def test_long_runs_take_linear_time(filler):
+    text = filler * (50_000 // len(filler))
+    started = time.process_time()
+    assert [quantity.text for quantity in unstated(f"{text} weighs 99 kg", text)] == ["99 kg"]
+    assert time.process_time() - started < 5
 
 
 PIECES = ["0", "7", "31", "1,200", "2019", "May", "$", "%", "kg", "million", "to", "-", "between", "and", "over", "up"]

@@ -99,11 +99,24 @@ def test_over_passages(claim, passages, shown, holds):
         ("Revenue was $48.2 million in 2023.", ACCOUNTS),
         ("Operating income was $5.63 billion.", RELEASE),  # which is 4.43 + 1.2
         ("Operating income rose 27%.", RELEASE),  # which is 1.2 / 4.43
+        ("Kim led with 27 points and 11 rebounds.", ["Kim had 20 points and 11 rebounds.", "Lee added 16 points."]),
         ("She only ever sang in Graz.", PERSON),
     ],
 )
 def test_nothing_is_worked_out_unasked(claim, passages):
-    assert work_out(claim, passages, () if passages is RELEASE else passages) == []
+    assert work_out(claim, passages, passages if ": " in passages[0] else ()) == []
+
+
+def test_a_statement_does_not_cover_other_figures():
+    claim, source = "The red one costs $90 more than the blue.", "For red pay $70, and for blue pay $50."
+    [working] = work_out(claim, [source])
+    assert [figure.text for figure in unstated(claim, f"{source} {working.statement}")] == ["$90"]
+
+
+def test_a_change_is_from_the_year_before():
+    rows = ["Year: 2021; Rent: 1500", "Year: 2022; Rent: 1950", "Year: 2023; Rent: 1800"]
+    assert work_out("Rent fell in 2023.", rows, rows)[0].statement == "Rent fell, from 2022 (1950) to 2023 (1800)."
+    assert work_out("The total rent was 5,250.", rows, rows)[0].holds
 
 
 def test_the_rows_used_are_given():

@@ -37,7 +37,7 @@ _WORDS |= {
     "tripled": (3,),
     "fortnight": (2, 14),
 }
-_MARK = re.compile(r"(?:^|[:.\n])[\s*#>-]*\(?\d\d?[.)](?!\S)|\(\d\d?\)|\[[\d, –-]{1,40}\]|\bout of (?:5|10|100)\b")
+_MARK = re.compile(r"(?:^|[:.\n])[\s*#>-]{0,12}\(?\d\d?[.)](?!\S)|\(\d\d?\)|\[[\d, –-]{1,40}\]|\bout of (?:5|10|100)\b")
 _OUTGOING = re.compile(
     r"\b(?:los[st]|deficit|shortfall|outflow|f[ae]ll|drop|declin|decreas|reduc|shr[aiu]nk|down|lower|less|fewer|below|"
     r"under|negativ|minus|spen[dt]|pa(?:id|y)|used|expens|cost|charge|(?:re)?purchas|bought|owe|debt|withdr)",

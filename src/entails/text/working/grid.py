@@ -13,12 +13,14 @@ from entails.text.units import conversion
 from entails.text.working.asking import Ask, Word, terms
 
 LONGEST_NAME = 6  # further words of a cell that one word may stand for, as a surname does
-FIRST_CELLS = 20
+LONGEST_RUN = 16  # words of a claim that are matched to one cell
+FIRST_CELLS = 20  # by which a column is seen to have no dates
 
 _UNTIL = re.compile(r" ?[-–] ?| (?:to|through|until) ")
-_PADDED = re.compile(r"(?<=\d) ([/-]) (?=\d)|^([-−]) (?=\d)|(?<=\d)(?:st|nd|rd|th)$|^.*= ?")
-_SUMMARY = re.compile(r"(?:grand |sub-?)?totals?\b|average$|all$", re.IGNORECASE)
+_PADDED = re.compile(r"(?<=\d) ([/-]) (?=\d)|^([-−]) (?=\d)|(?<=\d)(?:st|nd|rd|th)$|^.*= ?|^[tT](?=\d+$)")
+_SUMMARY = re.compile(r"(?:grand |sub-?)?totals?\b|average$", re.IGNORECASE)
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+DATED = re.compile(r"year|date|season|since|born|built|ed\b", re.IGNORECASE)
 _RANKS = frozenset(terms("rank place position pos seed finish"))
 _LIST = re.compile(r"[,/&(]| and ")
 
@@ -82,11 +84,12 @@ class Column:
     @cached_property
     def dates(self) -> dict[str, Quantity]:
         """The date that each cell opens with, if the first few cells have any."""
-        dates = {}
+        dates: dict[str, Quantity] = {}
         for n, cell in enumerate(self.rows_of):
             if n == FIRST_CELLS and len(dates) < n / 2:
                 return {}
-            dates |= {cell: q for q in find_quantities(_PADDED.sub(r"\1\2", cell))[:1] if q.unit in MOMENTS}
+            if (found := find_quantities(_PADDED.sub(r"\1\2", cell))) and found[0].unit in MOMENTS:
+                dates[cell] = found[0]
         return dates
 
     @cached_property
@@ -101,7 +104,9 @@ class Column:
     def is_serial(self) -> bool:
         """Whether it only numbers the rows."""
         values = [value.low for _, value in sorted(self.values.items())]
-        return self.has_amounts and len(values) > 2 and all(0 < b - a <= 2 for a, b in pairwise(values))
+        steps = [b - a for a, b in pairwise(values)]
+        is_long = len(steps) > 3 or (len(steps) > 1 and values[0] == 1)
+        return self.unit == "" and is_long and min(steps) > 0 and steps.count(1) >= 0.8 * len(steps)
 
     @property
     def is_rank(self) -> bool:
@@ -116,6 +121,8 @@ class Column:
             days = [self.values[row].low for row in sorted(self.values)]
             return days == sorted(days)
         is_years = self.unit == "" and all(_YEAR.fullmatch(self.cells[row]) for row in self.values)
+        if is_years and not DATED.search(self.name):  # or rents of 1500 and 1950
+            return max(q.low for q in self.values.values()) - min(q.low for q in self.values.values()) < 100
         return self.unit == "date" or is_years
 
 
@@ -143,7 +150,12 @@ class Grid:
             cells = cells_of(reading)
             if len(cells) == 1:  # a key and its value, or a heading
                 cells = [("", cells[0][0]), ("value", cells[0][1])] if cells[0][0] else []
-            if not cells or _SUMMARY.match(cells[0][1]) or all(name == cell for name, cell in cells):
+            if (
+                not cells
+                or _SUMMARY.match(cells[0][1])
+                or ": total;" in reading.lower()
+                or all(name == cell for name, cell in cells)
+            ):
                 continue
             self.rows.add(row)
             for name, cell in cells:
@@ -171,7 +183,7 @@ class Grid:
 
     def named(self, ask: Ask, place: int, taken: Sequence[Mention] = ()) -> list[Column]:
         """Return the columns that the claim names, the most fully named first, then the nearest after `place`."""
-        words = [word for word in ask.words if not any(m.start <= word.start < m.end for m in taken)]
+        words = [word for word in (*ask.words, *ask.implied) if not any(m.start <= word.start < m.end for m in taken)]
 
         def rank(column: Column) -> tuple[float, ...]:
             hits = [word for word in words if word.stem in column.terms]
@@ -227,9 +239,9 @@ class Grid:
         """Yield each longest run of the claim's words that one cell holds."""
         for first, word in enumerate(ask.words):
             holders, run = self._holders.get(word.stem, set()), [word]
-            for following in ask.words[first + 1 :]:
+            for following in ask.words[first + 1 : first + LONGEST_RUN]:
                 longer = holders & self._holders.get(following.stem, set())
-                if not longer or (following.stem == word.stem and word.stem.isalpha()):
+                if not longer or (following.stem.isalpha() and any(following.stem == w.stem for w in run)):
                     break
                 holders, run = longer, [*run, following]
             if holders and (len(run) > 1 or word.stem.isalpha() or len(word.stem) > 2):

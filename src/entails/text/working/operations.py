@@ -46,14 +46,11 @@ class Working:
         """Whether the result is `figure`, as far as that is rounded."""
         if not self.result:
             return False
-        if figure.kind not in ("value", "about"):
-            return (
-                relate(replace(figure, kind="bound"), replace(self.result, unit=self.result.unit or figure.unit))
-                == "agrees"
-            )
-        is_alike = self.result.unit in (figure.unit, "", "points") or not figure.unit
-        is_near = is_alike and abs(self.result.low - figure.figures[0]) < figure.rounding + 1e-9
-        return is_near or relate(figure, self.result) == "agrees"
+        units = {self.result.unit, figure.unit}
+        is_alike = len(units) == 1 or "" in units or units == {"points", "percent"}
+        result = replace(self.result, unit=figure.unit) if is_alike else self.result
+        is_near = is_alike and figure.kind != "bound" and abs(result.low - figure.figures[0]) < figure.rounding + 1e-9
+        return is_near or relate(figure, result) == "agrees"
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +136,10 @@ def difference(
     elif of:
         statement = f"{a.label} has {'higher' if (x > y) != is_rank else 'lower'} {of} than {b.label}{by}."
     else:
-        statement = f"{a} is {'more' if x > y else 'less'} than {b}{by}."
-    return worked(statement, shown, (a, b), result, 1 if (x > y) != is_rank else -1)
+        other = b if b.label else replace(b, label="the other figure")  # "more than 85" would read as a bound
+        statement = f"{a} is {'more' if x > y else 'less'} than {other}{by}."
+    sign = None if max(x, y) < 0 and is_change else 1 if (x > y) != is_rank else -1  # a loss that "rose" fell
+    return worked(statement, shown, (a, b), result, sign)
 
 
 def share(part: Operand, whole: Operand) -> Working:
@@ -169,8 +168,10 @@ def span(a: Operand, b: Operand, figure: Quantity, *, is_age: bool = False) -> W
         # People count an age, and often another period, in the years or months that are complete.
         if is_age or (figure.low, figure.high, figure.unit) == (value // 1, value // 1, unit):
             value //= 1
-    result = amount(value, unit, f" {unit}{'s' * (value != 1)}")
-    return worked(f"From {a} to {b} is {result.text}.", f"{last.text} − {first.text} = {result.text}", (a, b), result)
+    is_inclusive = unit == ("month" if vagueness else "day") == figure.unit and figure.low == figure.high == value + 1
+    result = amount(value + is_inclusive, unit, f" {unit}{'s' * (value + is_inclusive != 1)}")
+    text = result.text + ", counting both" * is_inclusive
+    return worked(f"From {a} to {b} is {text}.", f"{last.text} − {first.text} = {text}", (a, b), result)
 
 
 def _as_date(quantity: Quantity) -> Quantity:

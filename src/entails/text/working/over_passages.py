@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
-from entails.text.comparison import compare
+from entails.text.comparison import compare, relate
 from entails.text.quantities import MOMENTS, Quantity, find_quantities
 from entails.text.units import conversion
 from entails.text.working.asking import Ask, terms
-from entails.text.working.grid import cells_of
+from entails.text.working.grid import DATED, cells_of, value_of
 from entails.text.working.operations import Operand, Working, amount, difference, share, span, total
 
 MOST_FIGURES = 24  # of the passages, those that the claim names best
@@ -23,12 +23,17 @@ MOST_TIES = 4  # among which the claim's figure may decide
 LONGEST_NAME = 60  # characters of a column's name or a list's item
 
 _CLAUSE_ENDS = re.compile(r"[,;] | (?:and|but|while|whereas|against|versus|compared|of which|including|from|to) ")
-_SUBJECT = re.compile(r"^(?:\W*(?:and|but|while) )?(\w[\w' -]{2,40}?) (?:was|were|is|are|has|have|had|reached) $")
+_SUBJECT = re.compile(
+    r"^(?:\W*(?:and|but|while) )?(\w[\w' -]{2,40}?) (?:was|were|is|are|ha[sd]|have|rose|fell|grew|\w+ed) ?$"
+)
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|[,.]\d)")
-_EARLIER = re.compile(r"^ from |\b(?:last|previous|prior) (?:year|quarter|month|week)|\b(?:earlier|ago|previously)\b")
+_EARLIER = re.compile(
+    r"^\W*from |^\W*(?:compared|versus|against)\b.* (?:19|20)\d\d\b|\b(?:earlier|ago|previously)\b|"
+    r"\b(?:last|previous|prior)[ -](?:year|quarter|month|week)"
+)
 _ITEMS = re.compile(r"\s*[,;]\s+(?:and )?(?![^()]*\))")
+_SPANNED = dict.fromkeys(("hour", "minute"), ("time", "clock")) | dict.fromkeys(("day", "week"), ("date", "yearless"))
 _FILLERS = frozenset(terms("year month week day date"))
-_IMPLIED = {"margin": ("revenu", "sale"), "age": ("born",)}  # what a cue names without saying so
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,10 @@ class _Figure:
     @property
     def unit(self) -> str:
         return self.operand.quantity.unit
+
+    @property
+    def topic(self) -> frozenset[str]:
+        return frozenset(word for word in self.words if word.isalpha())
 
     def is_beside(self, other: "_Figure") -> bool:
         return self.operand.passages == other.operand.passages
@@ -61,20 +70,22 @@ class _Figure:
 
 
 class _Option(NamedTuple):
-    naming: int
+    naming: float
     working: Working
     is_sure: bool = True
     """Whether the claim surely means this. If not, a result that differs from the claim's would prove nothing."""
 
 
 def over_passages(ask: Ask, passages: Sequence[str]) -> list[Working]:
-    stated = {c for c, _ in compare(ask.text, "\n".join(passages)).agreeing if c.kind in ("value", "about")}
-    wanted = [q for q in ask.amounts if q not in stated and not ask.text[: q.start].lower().endswith("the ")]
-    if not wanted and (ask.amounts or not ask.cues("comparison", "change", "ratio", "share")):
+    is_relative = bool(ask.cues("comparison", "change", "ratio", "share"))
+    if not (ask.amounts or is_relative):
         return []
-    known = ask.terms.union(*(words for cue, words in _IMPLIED.items() if ask.cues(cue)))
+    known = ask.terms.union(word.stem for word in ask.implied)
     found = [figure for n, passage in enumerate(passages) for figure in _figures(passage, n, known)]
     found = sorted(sorted(found, key=lambda f: -len(f.words))[:MOST_FIGURES], key=lambda f: f.operand.passages)
+    wanted = _wanted(ask, passages, found)
+    if not (wanted or is_relative):
+        return []
     amounts = [figure for figure in found if figure.unit not in MOMENTS]
     workings = []
     figures: list[Quantity | None] = [*wanted[:MOST_WANTED]]
@@ -94,6 +105,16 @@ def over_passages(ask: Ask, passages: Sequence[str]) -> list[Working]:
     return workings
 
 
+def _wanted(ask: Ask, passages: Sequence[str], found: Sequence[_Figure]) -> list[Quantity]:
+    """Return the claim's figures that the passages do not state, other than in a cell that the claim does not name."""
+    stated = {c for c, _ in compare(ask.text, "\n".join(passages)).agreeing if c.kind in ("value", "about")}
+    for figure in list(stated):
+        holders = [f for f in found if relate(figure, f.operand.quantity) == "agrees"]
+        if holders and all(f.row and not f.words for f in holders):
+            stated.remove(figure)
+    return [q for q in ask.amounts if q not in stated and not ask.text.endswith(("the ", "The "), 0, q.start)]
+
+
 def _best_named(options: Iterable[_Option]) -> list[_Option]:
     ranked = sorted(options, key=lambda option: -option.naming)
     return [option for option in ranked[:MOST_TIES] if option.naming == ranked[0].naming]
@@ -106,8 +127,6 @@ def _naming(*figures: _Figure) -> int:
 def _parts(passage: str) -> tuple[str, list[tuple[str, str]]]:
     """Return a row's name and its other cells, or no name and a sentence's clauses."""
     cells = cells_of(passage)
-    if len(cells) == 2 and cells[1][0].lower() == "value":
-        return "", [(cells[0][1], cells[1][1])]
     if cells[-1][0] and all(len(name) < LONGEST_NAME for name, _ in cells):
         return (cells[0][1], cells[1:]) if len(cells) > 1 else ("", cells)
     inside = {place for quantity in find_quantities(passage) for place in range(quantity.start, quantity.end)}
@@ -115,9 +134,15 @@ def _parts(passage: str) -> tuple[str, list[tuple[str, str]]]:
     return "", [("", passage[start:end]) for start, end in pairwise([0, *cuts, len(passage)])]
 
 
+def _quantities(text: str, column: str) -> Sequence[Quantity]:
+    """Read a clause or a cell. 1950 is a rent, not a year, in a column that is not named for dates."""
+    number = value_of(text) if column and text.isdigit() and not DATED.search(column) else None
+    return [number] if number else find_quantities(text)
+
+
 def _figures(passage: str, number: int, known: frozenset[str]) -> Iterator[_Figure]:
     row, parts = _parts(passage)
-    quantities = [find_quantities(text) for _, text in parts]
+    quantities = [_quantities(text, column if row else "") for column, text in parts]
     shared = [text for (_, text), own in zip(parts, quantities, strict=True) if all(q.unit in MOMENTS for q in own)]
     shared = [row, *(shared if row or len(shared) < len(parts) else ())]
     leads = [text[: own[0].start] for (_, text), own in zip(parts, quantities, strict=True) if own]
@@ -129,7 +154,8 @@ def _figures(passage: str, number: int, known: frozenset[str]) -> Iterator[_Figu
         dates = _YEAR.findall(" ".join([column, *(q.text for q in own if q.unit == "date")]))
         for quantity in (q for q in own if q.kind == "value"):
             year = (dates or years or ["0"])[0]
-            subject = _SUBJECT.match(text[: min(quantity.start, LONGEST_NAME)])
+            lead = parts[0][1] if text.startswith(" to ") else text[: quantity.start]  # "Sales rose to $5"
+            subject = _SUBJECT.match(lead[:LONGEST_NAME])
             operand = Operand(quantity, f"{row} {column}".strip() or (subject[1] if subject else ""), (number,))
             words = named | (near - {other for other in years if other != year})
             yield _Figure(operand, words, row, column, int(year), bool(_EARLIER.search(f"{column}{text}".lower())))
@@ -137,7 +163,7 @@ def _figures(passage: str, number: int, known: frozenset[str]) -> Iterator[_Figu
 
 def _items(ask: Ask, passages: Sequence[str], figure: Quantity) -> Iterator[_Option]:
     """Count the items of a value whose key is what the claim counts."""
-    counted = set() if figure.unit else set(ask.after(figure, 3))
+    counted = set() if figure.unit or figure.scale > 1 else set(ask.after(figure, 3))
     for n, passage in enumerate(passages):
         row, [(key, value), *_] = _parts(passage)
         if not row and counted & (words := set(terms(key))):
@@ -153,7 +179,7 @@ def _spans(ask: Ask, found: Sequence[_Figure], figure: Quantity) -> Iterator[_Op
     is_age = bool(ask.cues("age")) and figure.unit in ("", "year")
     if not (is_age or conversion(figure.unit, "year")):
         return
-    units = ("time", "clock") if figure.unit in ("hour", "minute") else ("date", "yearless")
+    units = _SPANNED.get(figure.unit, ("date",))
     moments = [f for f in found if f.unit in units and ("born" in f.words or "born" not in terms(f.column))]
     for a, b in combinations(moments, 2):
         x, y = a.operand.quantity, b.operand.quantity
@@ -174,27 +200,34 @@ def _shares(ask: Ask, amounts: Sequence[_Figure], figure: Quantity | None) -> It
 
 
 def _differences(ask: Ask, amounts: Sequence[_Figure], figure: Quantity | None) -> Iterator[_Option]:
-    is_change, is_comparison = bool(ask.cues("change")), bool(ask.cues("comparison", "ratio"))
-    for a, b in combinations(amounts, 2) if is_change or is_comparison else ():
-        units = _units(ask, a.unit, figure) if a.is_like(b) else []
-        is_dated = a.year != b.year and a.year and b.year
+    is_comparison = bool(ask.cues("comparison", "ratio")) and not (figure and ask.sign == 0)
+    for a, b in combinations(amounts, 2) if is_comparison or ask.cues("change") else ():
+        if not (figure or a.operand.label) or (a.operand.quantity.text == b.operand.quantity.text and not a.column):
+            continue  # "2 is less than 5" says nothing of a claim, and prose repeats its figures
         is_column_named = a.column == b.column and not ask.terms.isdisjoint(terms(a.column))
-        is_same_thing = a.is_beside(b) or (is_column_named if a.row else any(w.isalpha() for w in a.words & b.words))
-        if (is_dated or a.is_earlier != b.is_earlier) and is_same_thing and _naming(a, b):
-            new, old = (a, b) if (a.year > b.year if is_dated else b.is_earlier) else (b, a)
-            subject = (a.row or a.operand.label) if a.is_beside(b) else a.column
-            later, earlier = (replace(f.operand, label=str(f.year) if is_dated else "") for f in (new, old))
-            is_backwards = is_comparison and _first_named(ask, old, new) < _first_named(ask, new, old) < len(ask.text)
-            for unit in units:
-                working = difference(later, earlier, unit, of=subject, is_change=True)
-                yield _Option(
-                    _naming(a, b), replace(working, sign=-working.sign) if is_backwards and working.sign else working
-                )
-        elif is_comparison and a.is_named_with(b) and (figure or a.words != b.words):
-            first, second = (a, b) if _first_named(ask, a, b) <= _first_named(ask, b, a) else (b, a)
-            is_sure = not a.row or (bool(a.words & b.words) if a.is_beside(b) else is_column_named)
-            for unit in units:
-                yield _Option(_naming(a, b), difference(first.operand, second.operand, unit), is_sure)
+        is_same_thing = a.is_beside(b) or (is_column_named if a.row else bool(a.topic) and a.topic == b.topic)
+        has_moved = (a.year and b.year and a.year != b.year) or a.is_earlier != b.is_earlier
+        for unit in _units(ask, a.unit, figure) if a.is_like(b) else ():
+            if has_moved and is_same_thing and (a.topic or b.topic or (figure and _naming(a, b))):
+                yield _change(ask, a, b, unit)
+            elif is_comparison and a.is_named_with(b) and (figure or (b.operand.label and a.words != b.words)):
+                first, second = (a, b) if _first_named(ask, a, b) <= _first_named(ask, b, a) else (b, a)
+                is_line_named = bool(a.words & b.words) if a.is_beside(b) else is_column_named or a.year == b.year > 0
+                working = difference(first.operand, second.operand, unit)
+                yield _Option(_naming(a, b), working, not a.row or is_line_named)
+
+
+def _change(ask: Ask, a: _Figure, b: _Figure, unit: str | None) -> _Option:
+    gap = abs(a.year - b.year) if a.year and b.year else 0
+    new, old = (a, b) if (a.year > b.year if gap else b.is_earlier) else (b, a)
+    subject = (a.row or a.operand.label) if a.is_beside(b) else a.column
+    later, earlier = (replace(f.operand, label=str(f.year) if gap else "") for f in (new, old))
+    working = difference(later, earlier, unit, of=subject, is_change=True)
+    is_backwards = _first_named(ask, old, new) < _first_named(ask, new, old) < len(ask.text)
+    if working.sign and is_backwards and ask.cues("comparison"):  # "higher in 2022 than in 2023"
+        working = replace(working, sign=-working.sign)
+    # Unless the claim names another, a change is from the period before, and to the one that it names.
+    return _Option(_naming(a, b) + 0.1 * (a.is_beside(b) + (gap <= 1) + (str(new.year) in ask.terms)), working)
 
 
 def _units(ask: Ask, unit: str, figure: Quantity | None) -> list[str | None]:
@@ -214,20 +247,24 @@ def _first_named(ask: Ask, figure: _Figure, other: _Figure) -> int:
 
 
 def _totals(ask: Ask, amounts: Sequence[_Figure], figure: Quantity) -> Iterator[_Option]:
-    years = {int(year) for year in _YEAR.findall(ask.text)}
+    is_average, is_asked = bool(ask.cues("average")), bool(ask.cues("average", "total"))
+    if not (is_asked or ask.is_of_many or " and " in ask.text):
+        return
+    if not is_asked:  # in "27 points and 11 rebounds", 11 is no part of 27
+        amounts = [f for f in amounts if all(f.operand.quantity.figures != q.figures for q in ask.amounts)]
+    years, noun = {int(year) for year in _YEAR.findall(ask.text)}, set(ask.after(figure, 2))
     alike = [f for f in amounts if conversion(f.unit, figure.unit) and (not years or not f.year or f.year in years)]
-    alike = sorted((f for f in alike if not f.is_earlier), key=lambda f: -len(f.words))
+    alike = [f for f in alike if f.words and not f.is_earlier and (f.unit or f.column or noun & f.words)]
+    alike.sort(key=lambda f: -len(f.words))
     named = alike[:1]
     for f in alike:
         if f.is_like(alike[0]) and _naming(*named, f) > _naming(*named):
             named.append(f)
-    is_average, is_asked = bool(ask.cues("average")), bool(ask.cues("average", "total"))
     # Where the claim does not name the terms one by one, they are all that its words fit equally.
-    fitting = [f for f in alike if f.is_beside(alike[0]) or (f.words == alike[0].words and not f.row)]
-    fitting = [f for f in fitting if f.words == alike[0].words or (f.year and len(f.words) == len(alike[0].words))]
-    is_across = len({f.column for f in named}) > 1 and not all(_YEAR.search(f.column) for f in named)
-    is_named = is_asked and not is_across  # columns of one row may measure unlike things
-    for group, is_sure in ((named, is_named), (fitting, is_asked and not any(f.column for f in fitting))):
+    fitting = [f for f in alike if f.topic == alike[0].topic and (f.is_beside(alike[0]) or not f.row)]
+    for group in (named, fitting):
         if len(group) > 1:
+            columns = {f.column for f in group}  # of one row, which may measure unlike things
+            is_sure = is_asked and (len(columns) == 1 or (group is named and all(map(_YEAR.search, columns))))
             operands = sorted((f.operand for f in group), key=lambda operand: operand.passages)
             yield _Option(_naming(*group), total(operands, is_average=is_average), is_sure)

@@ -35,7 +35,6 @@ _COUNTED = re.compile(r" (?:(?:out )?of\b|(?:[\w'-]+ ){0,3}(?:\w\w+s|people|men|
 _ONE = re.compile(r"\bone(?= [a-z])", re.IGNORECASE)
 _MARGIN = re.compile(r"\bone (?:\w+ )?(?:more|less|fewer|higher|lower|before|after)\b|\bby one\b", re.IGNORECASE)
 _AMONG = re.compile(r"\b(?:among|amongst|out of)\b|^(?:of|in|for)\b", re.IGNORECASE)
-_PLURAL_SUBJECT = re.compile(r"(?:they|(?:the|its|our|their|these) (?:\w+ ){0,2}\w+s) ", re.IGNORECASE)
 _AND = re.compile(r" ?,? (?:and |or )?(?:the )?")
 _OF = re.compile(r" (?:out )?of\b")
 _OF_ALL = re.compile(r"(?:\b(?:the|these|their|its|all|top|first|last|out of)|['’]s) $", re.IGNORECASE)
@@ -44,7 +43,7 @@ _ANSWER = re.compile(r"\b(?:is|was|are|were|by|came|went)\b")
 
 def over_rows(ask: Ask, table: Sequence[str]) -> list[Working]:
     cues = ask.cues("total", "average", "quantifier", "comparison", "order", "ratio", "share", *_OPPOSITES)
-    if len(table) < 2 or not (cues or _counts(ask) or _ONE.search(ask.text) or _is_of_many(ask)):
+    if len(table) < 2 or not (cues or _counts(ask) or _ONE.search(ask.text) or ask.is_of_many):
         return []
     query = _Query(ask, grid_of(tuple(table)))
     if len(query.grid.rows) < 2 or query.grid.is_record:
@@ -55,11 +54,6 @@ def over_rows(ask: Ask, table: Sequence[str]) -> list[Working]:
     if totals and (totals[0].holds or not (counts and counts[0].holds)):  # "a total of 5 games" may be either
         return totals
     return [*query.rankings()] or counts
-
-
-def _is_of_many(ask: Ask) -> bool:
-    """Whether a plural comes before an amount, as in "The shops employ 17 staff", which may be a total."""
-    return bool(ask.amounts and _PLURAL_SUBJECT.match(ask.text, 0, ask.amounts[-1].start))
 
 
 def _counts(ask: Ask) -> list[Quantity]:
@@ -78,7 +72,8 @@ class _Query:
         counts = {q.start: q for q in _counts(ask) if q.figures[0] <= 3 * len(grid.rows)}
         wholes = {start for start in counts if _OF_ALL.search(ask.text, max(0, start - 10), start)}
         picking = [m for m in mentions if not (m.is_figure and m.start in (counts if m.column.is_serial else wholes))]
-        picking = [m for m in picking if m.is_whole or m.start not in counts or m.end > counts[m.start].end]
+        by_chance = [m for m in picking if m.start in counts and m.end == counts[m.start].end and not m.is_figure]
+        picking = [m for m in picking if m not in by_chance or (m.is_whole and m.column.terms & ask.terms)]
         self.names = [mention for mention in picking if not mention.is_figure]
         free = [q for q in counts.values() if not any(m.start <= q.start < m.end for m in picking)]
         self.numbers = [q for q in free if q.start not in wholes]
@@ -87,7 +82,7 @@ class _Query:
 
     def totals(self) -> Iterator[Working]:
         cues = self._cues("average", "total")
-        if not (self.ask.amounts and (cues or _is_of_many(self.ask))):
+        if not (self.ask.amounts and (cues or self.ask.is_of_many)):
             return
         if column := self._column(cues[0].start() if cues else self.ask.amounts[-1].start, _can_be_added):
             scope = [mention for mention in self.mentions if mention.column is not column and mention.rows]
@@ -116,6 +111,7 @@ class _Query:
     def _ranking(self, column: Column, name: str, cue: re.Match[str]) -> Iterator[Working]:
         others = [m for m in self.mentions if m.rows and (m.column is not column or m.text[-1].isalpha())]
         answers = [m for m in others if m.start < cue.start() or _ANSWER.search(self.ask.text, cue.end(), m.start)]
+        answers = answers or [mention for mention in others if len(mention.rows) == 1 and not mention.is_figure]
         if len(self._cues("highest", "lowest")) > 1:  # "Ely has the most and Rye the least"
             answers = [mention for mention in answers if mention.start < cue.start()][-1:]
         elif any(len(mention.rows) == 1 and mention.is_figure and mention not in answers for mention in others):
@@ -189,9 +185,8 @@ class _Query:
                 others = [_sum(others, f"{' and '.join(other.label for other in others)} combined")]
             for other in others:
                 if not column.has_dates:
-                    yield difference(first, other, unit, of=column.name, is_rank=column.is_rank).against(
-                        figure, self.ask.sign
-                    )
+                    working = difference(first, other, unit, of=column.name, is_rank=column.is_rank)
+                    yield working.against(figure, self.ask.sign)
                 elif ordered := order(first, other, column.name):
                     yield ordered.against(None, self.ask.sign)
                     yield from [span(first, other, figure).against(figure)] if figure else []
