@@ -1,6 +1,7 @@
 import pytest
 
 from entails.readers import answer_document, read_file
+from entails.text.sentences import split_sentences
 
 PAGE = """---
 title: "Ferry notes"
@@ -50,6 +51,15 @@ def test_blocks_and_markup(write, shown, ending):
         ("[![badge](a.svg)](b)\n\nSee [docs][d] and [sic].\n\n[d]: https://example.org", ["See docs and [sic]."]),
         ("<!-- note\n\nmore -->\n<div><p>One.</p><p>Two.</p></div>", ["One.", "Two."]),
         ("| a | b |\n|-|-|\n| x \\| y | one<br>two | extra |", ["a: x | y; b: one two; extra"]),
+        ("**Price:**$5, ~5 or 6~, “_é_”", ["Price:$5, ~5 or 6~, “é”"]),
+        ("It is <del>not </del>`<b>` late.[^1]\n\n[^1]: Ibid.", ["It is <b> late.", "Ibid."]),
+        ("Pets: ☐ Yes ☒ No\nParking: ☒ Yes ☐ No", ["Pets: ☐ Yes ☒ No", "Parking: ☒ Yes ☐ No"]),
+        ("**Ann:** I will\ngo\n**Tom:** So will I", ["Ann: I will go", "Tom: So will I"]),
+        ("Plans\nPlan | Seats\n--|--\nTeam | 10", ["Plans", "Plan: Team; Seats: 10"]),
+        (
+            "<table><caption>Sales</caption>\n<tr><th>Shop<th>Q1\n<tr><td>Bath<td>(4)</table> Late.",
+            ["Sales", "Shop: Bath; Q1: -4", "Late."],
+        ),
         ("Title\n=====\nIt is late.\n---", ["Title", "It is late."]),
     ],
 )
@@ -78,6 +88,7 @@ def test_citation_marks_are_hidden(shown, mark):
     ("text", "expected"),
     [
         ("    The ferry is late.\n\n\tIt is full.", ["The ferry is late.", "It is full."]),
+        ("Times:\n\n    - It is\n      late.\n    - It is full.", ["Times:", "It is late.", "It is full."]),
         ("` The ferry is late,' she said.", None),
         ("```The ferry is late.```", ["The ferry is late."]),
         ("``` The ferry is late.\nIt is full.", ["The ferry is late. It is full."]),
@@ -101,3 +112,13 @@ def test_an_answer_loses_no_assertion(shown, text, expected):
 def test_code_in_an_answer_is_a_code_block():
     document = answer_document("Run it:\n\n```\nferry --start\n```\n\n```python\nprint(1)")
     assert [block.kind for block in document.blocks] == ["paragraph", "code", "code"]
+
+
+def test_a_picture_is_reported_but_a_badge_is_not(write):
+    left_out = []
+    read_file(write("a.md", "[![CI](a.svg)](b) Sales:\n\n![A table](c.png)"), on_unreadable=left_out.append)
+    assert [file.reason.partition(";")[0] for file in left_out] == ["a.md: not read: 1 picture"]
+
+
+def test_an_exponent_is_read_as_one():
+    assert split_sentences(answer_document("It is 10<sup>-6</sup> g."))[0].text == "It is 10^-6 g."

@@ -30,6 +30,7 @@ MARKDOWN = [
     "word",
     "[1]",
 ]
+MARKDOWN += ["<table><tr><td>a<td>b", "</table>", "☐", "Ann: ", "&amp;", "<s>", "</s>", "![", "[^1]"]
 MARKDOWN += ["|-|-|\n", "a|b\n", "<br>", "<div>", "<!--", "-->", "](u)", "---\n", "Sources:\n", "[a]: b\n", "~~", "**"]
 TAGS = ["p", "table", "tr", "td", "th", "li", "pre", "h1", "sup", "a", "b", "br", "script", "caption", "td rowspan=2"]
 HTML = [

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from entails.readers.fields import as_text
-from entails.readers.markdown import lay_out, line_ranges, parse_blocks
+from entails.readers.markdown import fences, lay_out
 from entails.text.document import Document, Range
 
 _NUMBERS = r"\d{1,3}(?:\s?[,;–-]\s?\d{1,3}){0,30}"
@@ -43,7 +43,7 @@ def answer_document(text: str, *, id: str = "answer") -> Document:
     ((6, 8), (12, 18))
     """
     as_text(text, "the answer")
-    masked = [*_fences_around_prose(text, id), *(found.span() for found in _REFERENCE_LIST.finditer(text))]
+    masked = [*_fences_around_prose(text), *(found.span() for found in _REFERENCE_LIST.finditer(text))]
     blocks, hidden = lay_out(text, id, masked=masked, loose=True, marks=_citations)
     return Document(id, text, blocks=blocks, hidden=hidden)
 
@@ -61,23 +61,19 @@ def _citations(text: str, start: int, end: int, code: Sequence[Range]) -> Iterat
         yield first, last
 
 
-def _fences_around_prose(text: str, name: str) -> Iterator[Range]:
+def _fences_around_prose(text: str) -> Iterator[Range]:
     """Find fences that hold no code: one around the whole answer, or a stray one that is never closed."""
     if not _FENCE.search(text):
         return
-    lines = line_ranges(text)
-    tokens = parse_blocks(text, name, loose=True, environment={})
-    for token in tokens:
-        if token.type != "fence" or not token.map:
-            continue
-        first, last = lines[token.map[0]], lines[token.map[1] - 1]
-        closing = text[last[0] : last[1]].strip(" \t>")
-        closed = first != last and closing.startswith(token.markup) and not closing.strip(token.markup[0])
-        info = token.info.strip().lower()
+    for opening, closing, marker, _ in fences(text):
+        info = text[opening[0] + len(marker) : opening[1]].strip().lower()
         is_text = info in ("", "text", "txt", "plaintext")
         names_language = " " not in info and not is_text
-        if info in ("markdown", "md") or (is_text and len(tokens) == 1) or not (closed or names_language):
-            opening = text.index(token.markup, *first)
-            yield opening, opening + len(token.markup) if " " in info else first[1]
-            if closed:
-                yield last
+        if (
+            info in ("markdown", "md")
+            or (is_text and not (text[: opening[0]] + text[closing[1] if closing else len(text) :]).strip())
+            or not (closing or names_language)
+        ):
+            yield (opening[0], opening[0] + len(marker)) if " " in info else opening
+            if closing:
+                yield closing

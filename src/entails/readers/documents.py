@@ -91,7 +91,7 @@ def _documents(file: InputFile, report: Report) -> list[Document]:
         case "html":
             return [html_document(html_text(file.read(), file.name), file.name, report)]
         case "markdown":
-            return [markdown_document(decode(file.read(), file.name), file.name)]
+            return [markdown_document(decode(file.read(), file.name), file.name, report)]
         case "csv":
             return [delimited_document(decode(file.read(), file.name), file.name)]
         case _:

@@ -86,11 +86,18 @@ def _runs_on(line: str, after: str) -> bool:
     return bool(UNFINISHED.search(line[-8:])) or (after[0].islower() and not SENTENCE_END.search(line[-8:]))
 
 
+def form_line_continues(line: str, after: str) -> bool | None:
+    """Say whether two lines of a form are one question. None if no box is near the break between them."""
+    if BOX.match(after) or BOX.search(line[-8:]):
+        return bool(BOX_ANSWER.match(after) or BOX.fullmatch(line))
+    return None
+
+
 def _continues(line: str, after: str, *, full: bool) -> bool:
     if HASHES.match(line) or HASHES.match(after) or not any(map(str.isalnum, after)):
         return False
-    if BOX.match(after) or BOX.search(line[-8:]):  # each line of a form is one question
-        return bool(BOX_ANSWER.match(after) or BOX.fullmatch(line))
+    if (in_form := form_line_continues(line, after)) is not None:
+        return in_form
     if marker := MARKER.match(after):  # unless the wrap fell just before "(30)" in "thirty (30) days"
         mid_sentence = line[-1].isalpha() and not line.endswith((" and", " or")) and not MARKER.match(line)
         return full and mid_sentence and any(map(str.isdigit, marker.group())) and not after[marker.end()].isupper()

@@ -91,7 +91,7 @@ def _mask(text: str, hidden: Iterable[Range], filler: str) -> str:
 
 
 def _read(masked: str) -> str:
-    return " ".join(INVISIBLE.sub("", masked.replace(MASK, "")).split())
+    return " ".join(INVISIBLE.sub("", masked.replace(MASK, "").replace("<sup>", "^")).split())
 
 
 def _pieces(masked: str, block: Block) -> Iterator[tuple[Range, str]]:
