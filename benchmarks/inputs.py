@@ -1,4 +1,4 @@
-"""Time input past each limit, and at ten times the size: python -m benchmarks.inputs limits|growth|pdf WORK
+"""Time input past each limit, and at ten times the size: python -m benchmarks.inputs limits|growth|pdf|table WORK
 
 Every run is a whole process under a 2 GB cap on its address space. It needs openpyxl.
 """
@@ -146,5 +146,25 @@ def long_pdf(work: Path) -> None:
     print(f"{len(document.pages)} pages, {len(document.text):,} characters, {rows:,} rows: {seconds:.2f} s of CPU")
 
 
+def long_table(work: Path) -> None:
+    """One claim against 50,000 rows, by the default method, as a whole process. It should take under 3 s."""
+    rows = [["SKU", "Product", "Price", "Weight (kg)", "Warehouse"]]
+    rows += [[f"AB-{n}", f"Buoy {n % 97}", f"${n % 900}.50", str(n % 40), "Leeds"] for n in range(50_000)]
+    (work / "stock.csv").write_text("\n".join(map(",".join, rows)))
+    sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(work / "stock.xlsx")
+    for path in (work / "stock.csv", work / "stock.xlsx"):
+        start = time.process_time()
+        read_file(path)
+        reading = time.process_time() - start
+        done = measure(*ENTAILS, "check", str(path), "--claim", "SKU AB-41007 costs $507.50.", "--format", "jsonl")
+        verdict = json.loads(done.output)["verdict"]
+        print(
+            f"{path.name:10} {verdict}: {done.seconds:.2f} s, {done.megabytes:.0f} MB; reading {reading:.2f} s of CPU"
+        )
+
+
 if __name__ == "__main__":
-    {"limits": past_limits, "growth": growth, "pdf": long_pdf}[sys.argv[1]](Path(sys.argv[2]))
+    {"limits": past_limits, "growth": growth, "pdf": long_pdf, "table": long_table}[sys.argv[1]](Path(sys.argv[2]))

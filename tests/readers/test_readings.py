@@ -105,6 +105,19 @@ TABLES = {
         ["Plan|Seats|Price", "Team|10|25"],
         ["Plan: Team; Seats: 10; Price: $25"],
     ),
+    "brackets that hold no unit and no loss": (
+        "Games",
+        ["Team|Losses (L)|Rank (week)|Day", "Bath|4|5|(01.07)"],
+        ["Team: Bath; Losses (L): 4; Rank (week): 5; Day: (01.07)"],
+    ),
+    "signs in the top row only": (
+        "Sales (in thousands)",
+        ["Region|Shops|Sales|Change", "North|12|$400|5%", "South|9|300|4"],
+        [
+            "Region: North; Shops: 12; Sales: $400 thousand; Change: 5%",
+            "Region: South; Shops: 9; Sales: 300 thousand; Change: 4",
+        ],
+    ),
     "a title that states no scale": ("Sold in thousands of shops", ["Item|Count", "Tea|5"], ["Item: Tea; Count: 5"]),
     "two header rows whose merges are lost": (
         "Schools",
@@ -172,6 +185,10 @@ def test_a_table_reads_the_same_in_every_format(rows, saved, kind, case):
         (
             "Item;Price;Weight\nTea;1250,00;1,250\nJam;1.300,5;2\n",
             ["Item: Tea; Price: 1250.00; Weight: 1.250", "Item: Jam; Price: 1,300.5; Weight: 2"],
+        ),
+        (
+            "Item,Sales ($m)\nTea,2.5E+01\nJam,1.25-\n",
+            ["Item: Tea; Sales: $2.5E+01 million", "Item: Jam; Sales: -$1.25 million"],
         ),
         ("Item;Price;Rate\nTea;1,250;0.5\n", ["Item: Tea; Price: 1,250; Rate: 0.5"]),
         (

@@ -196,6 +196,8 @@ def _check_extent(part: bytes, name: str) -> None:
 
 
 def _cell_text(cell: object, style: NumberFormat | None) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return number_text(cell, style)
     if isinstance(cell, datetime) and cell.time() == time():

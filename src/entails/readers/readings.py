@@ -1,6 +1,7 @@
 """How a table in a source is worded: each row as "Column: cell; Column: cell", under the table's caption."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
@@ -20,7 +21,9 @@ Above = Sequence[tuple[BlockKind, str]]
 _LONGEST_CELL = 500
 _LONGEST_CAPTION = 400
 _TICKS = dict.fromkeys("✓✔✅🗸", "yes") | dict.fromkeys("✗✘❌✕✖×", "no")
-_TO_MEND = re.compile(rf"[;()\[−–☐☑☒□❏❑\r\n{''.join(_TICKS)}]|[$€£¥₹](?!\d)|%(?<!\d%)|\0[A-Z]{{3}}\0")
+_TO_MEND = re.compile(
+    rf"[−–\t\r\n{''.join(_TICKS)}]|\((?![a-z])|\0\)|-(?![^\0])|[$€£¥₹](?!\d)|%(?<!\d%)|\0[A-Z]{{3}}\0"
+)
 _GENERIC_NAME = re.compile(r"(?:value|detail|information|info|data|entry|content|answer|response)s?", re.IGNORECASE)
 _NUMBERED_CAPTION = re.compile(r"(?:Table|Exhibit|Schedule) [A-Z]?[\dIVX]", re.IGNORECASE)
 _LAST_SENTENCE = re.compile(r".*[a-z)][.!?] (?=[A-Z])", re.DOTALL)
@@ -186,7 +189,11 @@ class _Wording:
         if len(self._names) == 2 and _GENERIC_NAME.fullmatch(self._short_names[1]):
             self._names = self._short_names = ["", ""]
         self._lend_names()
-        self._inherits = [self._takes_measure(column) for column in range(len(self._names))]
+        mended = [self._mended(row.cells) for row in self._top]
+        forms = [Counter(map(_form, cells[1:])) for cells in mended]
+        rows = reversed(list(zip(mended, forms, strict=True)))
+        firsts = {column: (_form(cell), beside) for cells, beside in rows for column, cell in enumerate(cells) if cell}
+        self._inherits = [n not in firsts or self._takes_measure(n, *firsts[n]) for n in range(len(self._names))]
         self._is_measured = bool(self._measure) or any(self._measures)
 
     def read(self, row: GridRow, groups: Sequence[str], caption: str, longest: int | None) -> Iterator[Reading]:
@@ -227,22 +234,22 @@ class _Wording:
                 self._short_names[column + 1 : column + 2] = [self._short_names[column]]
                 self._measures[column + 1 : column + 2] = [self._measures[column]]
 
-    def _takes_measure(self, column: int) -> bool:
-        """Say whether what is stated of the table, or of a row, holds for a column."""
-        if not (cells := self._column(column)):
-            return True
-        if all(kind_of_cell(cell) == "year" for cell in cells):
+    def _takes_measure(self, column: int, first: str, beside: Counter[str]) -> bool:
+        """Say whether what is stated of the table, or of a row, holds for a column.
+
+        A filing writes "$" and "%" only in the top row. `first` is the form of the column's top cell, and `beside`
+        counts the forms in that row.
+        """
+        name, figures = self._short_names[column], beside["money"] + beside["share"] + beside["figure"]
+        if all(kind_of_cell(cell) == "year" for cell in self._column(column)):
             return False
-        first = next(self._mended(row.cells) for row in self._top if any(row.cells[column : column + 1]))
-        name = self._short_names[column]
-        if first[column].endswith("%") and not all(cell.endswith("%") for cell in first[1:] if cell):
+        if first == "share" and beside["share"] < figures:
             return False
         if _PERIOD.search(name):
-            return bool(Measure(scale="thousand").for_label(name, ""))
-        is_beside_money = "$" not in first[column] and any(cell.lstrip("-").startswith("$") for cell in first)
-        is_named = bool(set(stems(name)) & set(stems(self._measure.rest)))
-        is_alone = sum(kind_of_cell(cell) == "figure" for cell in first) == 1
-        return not is_beside_money and (not self._measure or bool(self._measure.scale) or is_named or is_alone)
+            return True
+        is_named = not set(stems(name)).isdisjoint(stems(self._measure.rest))
+        is_beside_money = first != "money" and beside["money"]
+        return not is_beside_money and (not self._measure or bool(self._measure.scale) or is_named or figures == 1)
 
     def _mended(self, cells: Sequence[str]) -> list[str]:
         """Join the parts of split figures, write signs first, and put ticks into words."""
@@ -276,11 +283,11 @@ class _Wording:
         label = cells[0][:LONGEST_NAME]
         own = _label_measure(label)
         outer = next(filter(None, map(_label_measure, reversed(groups))), self._measure)
-        names, cells = list(self._names), list(cells)
+        names, cells, is_stated = list(self._names), list(cells), bool(own or outer)
         for column, cell in enumerate(cells):
-            if not cell or (cell[0].isalpha() and not cell[:2].isupper()):
-                continue
             is_named = column < len(names)
+            if not (is_stated or (is_named and self._measures[column])) or not cell[-1:].strip("%"):
+                continue
             stated, name = (self._measures[column], self._short_names[column]) if is_named else (Measure(), "")
             inherits = column and (not is_named or self._inherits[column])
             if stated and not (own and _PERIOD.search(name)):
@@ -297,10 +304,15 @@ class _Wording:
         return names, cells
 
 
+def _form(cell: str) -> str:
+    if (kind := kind_of_cell(cell)) != "figure":
+        return kind
+    return "share" if cell.endswith("%") else "money" if cell.lstrip("-")[0] in "$€£¥" else kind
+
+
 def _label_measure(label: str) -> Measure:
     """Only brackets count in a row's label, since "Bonds in euros" are stated in the table's own currency."""
-    measure = stated_measure(label) if label.endswith((")", "]")) else Measure()
-    return Measure() if len(measure.unit) == 1 and measure.unit.isalpha() else measure  # "(g)" may be a footnote
+    return stated_measure(label) if label.endswith((")", "]")) else Measure()
 
 
 def _for_row(measure: Measure, label: str, groups: Sequence[str], cell: str) -> Measure:

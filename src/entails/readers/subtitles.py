@@ -16,9 +16,9 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _TAG = re.compile(
     r"</?(?:[cibuv]|font|ruby|rt|lang|\d[\d:.]*+)\b[^<>\r\n]{0,200}+>|\{\\[^{}\r\n]{1,40}\}|(?<=&)amp;|&nbsp;"
 )
-_NAME = r"[A-Z][\w.'’-]*+(?: [A-Z\d(][\w.'’()-]*+){0,3}"
+_NAME = r"[A-Z][\w.'’-]*+(?:\s[A-Z\d(][\w.'’()-]*+){0,3}"
 _SPEAKER = re.compile(
-    rf"(?P<change>(?:>>|&gt;&gt;|-(?=[ A-Z\[])) ?)?(?:<v[\w.]* (?P<voice>[^<>]{{1,200}})>|(?P<label>{_NAME}): )?"
+    rf"(?P<change>(?:>>|&gt;&gt;|-(?=[ A-Z\[])) ?)?(?:<v[\w.]*\s(?P<voice>[^<>]{{1,200}})>|(?P<label>{_NAME}):\s)?"
 )
 
 

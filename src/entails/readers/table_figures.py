@@ -25,16 +25,18 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile(r"[,;]? ?\b(?:except|unless|other than)\b([^()]*(?:\([^()]*\)[^()]*)*)", re.IGNORECASE)
-_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})[)\]]")
+_BRACKETS = re.compile(r" ?[(\[（]([^()\[\]]{1,200})[)\]）](?! ?/)")
 _UNIT = re.compile(rf"(?:{UNIT})(?:/\w{{1,5}})?", re.IGNORECASE)
+_NO_UNIT = re.compile(r"[a-z]|day|week|month|year", re.IGNORECASE)  # a footnote, "Losses (L)" or "Rank (week)"
 _LONGEST_STATEMENT = 9  # words
 
 _FIGURE = re.compile(
     rf"(?P<before>[-−–+(]?) ?(?P<currency>{_CURRENCY}?) ?(?P<after>[-−(]?) ?"
-    r"(?P<number>(?:\d{1,3}(?:[ ']\d{3})+|\d[\d,]*)(?:\.\d+)?|\.\d+) ?(?P<closed>\)?)"
+    r"(?P<number>(?:\d{1,3}(?:[ '\xa0\u202f]\d{3})+|\d[\d,]*)(?:\.\d+)?(?:[eE][-+]\d+)?|\.\d+) ?(?P<closed>\)?)"
     rf"(?P<unit> ?(?:%|{_CURRENCY}|[mkx]|bn|thousand|million|billion|bps|pts)|) ?(?P<shut>\)?)(?P<note>\*+| ?\(\w\)|)"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_MINUS_LAST = re.compile(r"\d++[.,][\d.,]++-")  # as ledgers write it
+_NOT_NEGATIVE = re.compile(r"\((?:(?:19|20)\d\d|0\d[\d.]*|[0.]+)\)")
 _SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
 _NO_AMOUNT = re.compile(
     r"\bper\b|\bEPS\b|%|\bpercent|^(?:(?:average|total) )?(?:number|no\.) of\b|^(?:notes?|rank|id|code|no\.?|#)$|"
@@ -111,7 +113,7 @@ def _parse(statement: str) -> Measure:
     currency = _SYMBOLS.get((money[1] or money[0]).split()[-1].lower(), money[0]) if money else ""
     scale, text = _scale(_MONEY.sub(" ", text, count=1), of_money=bool(money))
     unit = " ".join(_FILLER.sub(" ", text).split())
-    if unit and (money or not _UNIT.fullmatch(unit)):
+    if unit and (money or not _UNIT.fullmatch(unit) or _NO_UNIT.fullmatch(unit)):
         return Measure()
     return Measure(
         currency, scale, "%" if re.fullmatch("per ?cent", unit, re.I) else unit, exception[1] if exception else ""
@@ -132,8 +134,8 @@ def signed(cell: str) -> str:
     >>> [signed(cell) for cell in ("$ (1,067)", "(12)%", "(£75m)", "(2019)", "(see below)")]
     ['-$1,067', '-12%', '-£75m', '(2019)', '(see below)']
     """
-    figure = _FIGURE.fullmatch(cell)
-    if not figure or (_YEAR.fullmatch(cell.strip("()")) and cell[0] == "("):
+    figure = _FIGURE.fullmatch(f"-{cell[:-1]}" if _MINUS_LAST.fullmatch(cell) else cell)
+    if not figure or _NOT_NEGATIVE.fullmatch(cell):
         return cell
     sign = figure["before"] + figure["after"]
     if len(sign) > 1 or (sign == "(") != bool(figure["closed"] or figure["shut"]):
@@ -142,6 +144,7 @@ def signed(cell: str) -> str:
     return f"{sign if sign in '+' else '-'}{_before(figure['currency'])}{figure['number']}{unit}{figure['note']}"
 
 
+@lru_cache(4096)
 def measured(cell: str, measure: Measure) -> str | None:
     """Return a signed figure with a measure written into it, or None if it is no figure or has its own.
 

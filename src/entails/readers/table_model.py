@@ -200,7 +200,8 @@ def _continues_header(above: GridRow, row: GridRow, rest: Sequence[GridRow]) -> 
         return is_marked and divides
     tops = _spread(above, None) + [""] * len(row.cells)
     filled = [column for column, cell in enumerate(row.cells) if cell]
-    if is_marked or (divides and all(row.cells[n] == tops[n] or tops.count(tops[n]) > 1 for n in filled)):
+    widths = Counter(tops)
+    if is_marked or (divides and all(row.cells[n] == tops[n] or widths[tops[n]] > 1 for n in filled)):
         return True
     is_needed = divides or any(not tops[n] or tops[n] == tops[n - 1] for n in filled if n)
     return bool(_names_over_figures(row, below)) and (is_needed or row.cells[0] in ("", tops[0]))
@@ -225,7 +226,7 @@ def _next_table(rows: Sequence[GridRow], number: int) -> int | None:
     is_set_off = row.is_header or not row.cells[0] or (row.after_gap and not rows[number + 1].after_gap)
     if not (is_set_off or rows[number - 1].filled == 1) or "figure" in map(kind_of_cell, row.cells):
         return None
-    while start > 1 and rows[start - 1].filled == 1 and rows[start - 1].cells[0]:
+    while start > max(1, number - _MOST_HEADER_ROWS) and rows[start - 1].filled == 1 and rows[start - 1].cells[0]:
         start -= 1
     below, last = _column_kinds(rows[number + 1 : number + 4]), rows[start - 1]
     if not _could_be_names(row, below) or "figure" not in map(kind_of_cell, last.cells):
