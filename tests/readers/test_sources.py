@@ -168,6 +168,7 @@ def test_a_stray_byte_spoils_no_other_character(write):
     ("text", "expected"),
     [
         ('{"plan": "Team", "body": "Best for five.", "seats": 5}', ["plan: Team; body: Best for five.; seats: 5"]),
+        ('[{"id": 1, "body": "It leaks.", "state": "open"}]', ["id: 1; body: It leaks.; state: open"]),
         ('[\n {"plan": "Team", "trial": null}\n]', ["plan: Team; trial: unknown"]),
         ("| Plan | Seats |\n|---|---|\n| Team | 5 |\n", ["Plan: Team; Seats: 5"]),
     ],

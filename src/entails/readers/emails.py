@@ -35,11 +35,12 @@ def email_documents(
     documents: list[Document] = []
     unread: Counter[str] = Counter()
     names: Counter[str] = Counter()
+    has_page = any(part.get_content_type() == "text/html" for part, _ in parts)  # which reports the pictures in it
     for part, message in parts:
         kind, file_name = part.get_content_type(), encodable(fold(part.get_filename() or ""))
         is_body = kind in ("text/plain", "text/html") and not file_name
         if part.get_content_maintype() == "image":
-            unread["picture"] += part.is_attachment() or "content-id" not in part  # the page counts those that it shows
+            unread["picture"] += part.is_attachment() or not (has_page and "content-id" in part)
         elif not _FOR_MACHINES.fullmatch(kind):
             own = name if is_body else f"{name}/{file_name or 'attachment'}"
             names[own] += 1

@@ -8,12 +8,14 @@ import orjson
 from entails.errors import InputError
 from entails.readers import limits
 from entails.readers.decoding import decode
-from entails.readers.fields import located
+from entails.readers.fields import Column, located
 from entails.readers.files import InputFile, place
 from entails.readers.json_records import json_records
 from entails.readers.passages import laid_out
 from entails.readers.values import DOCUMENT_COLUMNS, to_document
 from entails.text.document import Document
+
+_KNOWN = (*DOCUMENT_COLUMNS, Column("metadata", ("meta", "url", "source", "type")))
 
 
 def json_documents(file: InputFile) -> list[Document]:
@@ -32,17 +34,16 @@ def json_documents(file: InputFile) -> list[Document]:
 
 
 def _is_collection(value: object) -> bool:
-    """An array is one if each record has a text. A single record must also have no other facts, which would be lost."""
-    if isinstance(value, list):
-        return bool(value) and all(isinstance(record, str) or _has_text(record) for record in value)
-    if not isinstance(value, dict) or not _has_text(value):
+    records = value if isinstance(value, list) else [value]
+    return bool(records) and all(isinstance(record, str) or _is_document(record) for record in records)
+
+
+def _is_document(record: object) -> bool:
+    """A document has a text, and no other facts, since they would be lost."""
+    if not isinstance(record, dict):
         return False
-    return all(key == "metadata" or any(column.matches([key]) for column in DOCUMENT_COLUMNS) for key in value)
-
-
-def _has_text(record: object) -> bool:
-    texts = [key for key, value in record.items() if isinstance(value, str)] if isinstance(record, dict) else []
-    return bool(DOCUMENT_COLUMNS[0].matches(texts))
+    has_text = DOCUMENT_COLUMNS[0].matches([key for key, value in record.items() if isinstance(value, str)])
+    return bool(has_text) and all(any(column.matches([key]) for column in _KNOWN) for key in record)
 
 
 def _collection(file: InputFile) -> list[Document]:

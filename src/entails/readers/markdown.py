@@ -85,6 +85,7 @@ def _events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     from pyromark import Options, events_with_range
 
     event: Any
+    detail: Any
     options = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_GFM
     for event, span in events_with_range(source, options=options):
         kind, detail = (event, None) if isinstance(event, str) else next(iter(event.items()))
@@ -180,8 +181,8 @@ class _Layout:
             self._table(self._rows, self._row_ranges)
             self._rows, self._row_ranges = [], []
         elif kind == "/CodeBlock":
-            span = self._trim(self._shown[0][0], self._shown[-1][1]) if self._shown else (0, 0)
-            self._add(Block(*span, "code"), "")
+            start, end = self._trim(self._shown[0][0], self._shown[-1][1]) if self._shown else (0, 0)
+            self._add(Block(start, end, "code"), "")
             self._run, self._shown = [], []
         elif kind == "/HtmlBlock":
             self._html(start, end)

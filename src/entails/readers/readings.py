@@ -180,7 +180,7 @@ class _Wording:
         self._names = [name.rstrip(":").replace(": ", " ") for name in table.names()]
         self._measures = [stated_measure(name) for name in self._names]
         statements = [stated_measure(text[-LONGEST_NAME:]) for text in around]
-        self._measure = next(filter(None, reversed(statements)), previous._measure if previous else Measure())
+        self._measure: Measure = next(filter(None, reversed(statements)), previous._measure if previous else Measure())
         if self._names and self._measures[0] and "figure" not in map(kind_of_cell, self._column(0)):
             self._measure, self._names[0], self._measures[0] = self._measures[0], self._measures[0].rest, Measure()
         self._short_names = [measure.rest if measure else name for name, measure in self._named()]

@@ -11,7 +11,7 @@ from entails.readers.builder import SMALLEST_PICTURE, DocumentBuilder, Piece, Re
 from entails.readers.number_formats import number_format, number_text
 from entails.readers.readings import Cell, add_table
 from entails.readers.symbols import in_font
-from entails.text.document import Document
+from entails.text.document import BlockKind, Document
 
 _FURNITURE = ("SLIDE_NUMBER", "FOOTER", "DATE", "HEADER")
 
@@ -67,7 +67,7 @@ class _Deck:
 
     def _prose(self, frame: Any) -> None:
         for paragraph in frame.paragraphs:
-            kind = "item" if paragraph.level else "paragraph"
+            kind: BlockKind = "item" if paragraph.level else "paragraph"
             self.builder.add([self._piece(_paragraph_text(paragraph))], kind, paragraph.level)
 
     def _cells(self, row: Any, is_header: bool) -> Iterator[Cell]:
