@@ -272,7 +272,8 @@ class _Layout:
         for number, group in groupby(readings, lambda reading: reading.row.line):
             (_, kind, text, caption), *more = group
             text = "; ".join([text, *(reading.text for reading in more)])
-            self._add(Block(*ranges[number], kind or "row", int(kind == "item"), text, caption), text)
+            start, end = ranges[number]
+            self._add(Block(start, end, kind or "row", int(kind == "item"), text, caption), text)
 
     def _add(self, block: Block, words: str) -> None:
         if block.start < block.end:
