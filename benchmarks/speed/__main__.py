@@ -1,6 +1,6 @@
 """Time each feature beside its peers, and print a Markdown table. It needs Linux.
 
-Without --peers, only entails is timed. Without --data, the four public sets are left out.
+Without --peers, only entails is timed. Without --data, the public sets are left out.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from benchmarks.speed.timing import Timing, Trial
 from entails.resources.cores import allowed_cores
 from entails.resources.packages import package_folder
 
-GROUPS = ("start", "pair", "check", "novel", "senses", "similarity", "index", "papers", "peak")
+GROUPS = ("start", "pair", "check", "answers", "novel", "senses", "similarity", "index", "papers", "peak")
 HEADER = ("Work", "Results", "Command", "Python", "HTTP", "Peer", "Its process", "Its work", "Cold", "Warm")
 
 
@@ -101,14 +101,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; by default, all")
     parser.add_argument("--peers", metavar="PYTHON", help="the Python that has benchmarks/peers/requirements.txt")
-    parser.add_argument("--data", type=Path, help=f"a folder with {', '.join(works.PUBLIC_SETS)} as NAME.jsonl")
+    parser.add_argument(
+        "--data", type=Path, help=f"a folder with {', '.join(works.PUBLIC_SETS)} and ragtruth as NAME.jsonl"
+    )
     parser.add_argument("--claims", type=int, default=100, help="about how many to take from each of those")
     arguments = parser.parse_args()
     groups = arguments.groups or list(GROUPS)
     if unknown := set(groups).difference(GROUPS):
         parser.error(f"there is no group {unknown.pop()}")
     tables = {name: getattr(works, name) for name in groups if hasattr(works, name)}
-    tables |= {"check": partial(works.check, arguments.data, arguments.claims)} if "check" in groups else {}
+    tables |= {
+        name: partial(tables[name], arguments.data, arguments.claims) for name in {"check", "answers"} & {*groups}
+    }
 
     with tempfile.TemporaryDirectory() as root:
         prepare_peers(arguments.peers, Path(root), groups)

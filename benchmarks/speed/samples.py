@@ -1,4 +1,4 @@
-"""Write the inputs, a folder for each. Only the four public sets are data that any setting was chosen on."""
+"""Write the inputs, a folder for each. No setting was chosen on any but the public claims and answers."""
 
 import json
 import random
@@ -39,6 +39,16 @@ def public_set(folder: Path, path: Path, claims: int) -> None:
     step = max(1, sum(len(case["claims"]) for case in cases) // claims)
     sample = cases[::step] if len(cases) > 1 else [cases[0] | {"claims": cases[0]["claims"][::step]}]
     write_lines(folder / "cases.jsonl", sample)
+
+
+def answers(folder: Path, path: Path, count: int) -> None:
+    """Take answers that are evenly spread, so that they share no sources, and leave their labels out."""
+    cases = read_lines(path)
+    kept = ("id", "sources", "question", "answer")
+    write_lines(
+        folder / "cases.jsonl",
+        ({k: case[k] for k in kept if k in case} for case in cases[:: len(cases) // count][:count]),
+    )
 
 
 def one_claim(folder: Path, skip: int = 0) -> None:

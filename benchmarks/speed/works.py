@@ -89,8 +89,28 @@ def check(data: Path | None, claims: int) -> Iterator[Work]:
     )
     yield replace(small, small=True)
     for name, title in PUBLIC_SETS.items() if data else ():
-        write = partial(samples.public_set, path=data / f"{name}.jsonl", claims=claims)
+        write = partial(samples.public_set, path=public_file(data, name), claims=claims)
         yield replace(small, title=f"`check --batch`, {title}", write=write, command="check --batch @/cases.jsonl")
+
+
+def answers(data: Path | None, count: int) -> Iterator[Work]:
+    if data:
+        write, warm_up = (partial(samples.answers, path=public_file(data, "ragtruth"), count=n) for n in (count, 1))
+        command, peers = "check --batch @/cases.jsonl", {"A ModernBERT tagger": "tagger check"}
+        yield Work(
+            f"`check`, {count} whole answers",
+            write,
+            warm_up,
+            "check",
+            command,
+            peers,
+            "check",
+            _each_line("cases.jsonl"),
+        )
+
+
+def public_file(data: Path, name: str) -> Path:
+    return next(data.rglob(f"{name}.jsonl"), data / f"{name}.jsonl")
 
 
 def novel() -> Iterator[Work]:

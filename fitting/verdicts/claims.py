@@ -1,7 +1,6 @@
-"""The labelled claims that the adapters and the decision are fitted to, each in one of three folds."""
+"""The labelled claims that the adapters of the judge and the ranker are fitted to."""
 
 import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,30 +10,29 @@ from invented import Record, claim, invent
 from entails.corpus.methods import Query
 from entails.index.sentences import SentenceIndex
 from entails.readers import BadCase, Case, Claim, Span, read_cases, read_pairs, to_documents
+from entails.resources.packages import package_folder
 
 PUBLIC = ("scifact", "contractnli", "wice", "qags")
 WITHOUT_EVIDENCE = ("wice", "qags")
 WRITTEN = Path(__file__).parents[1] / "cases"
-FOLDS = 3
 
 
 @dataclass(frozen=True)
 class Item:
     source: str
-    fold: int
-    case: str
     claim: Claim
     query: Query
     gold: frozenset[int]
     """The numbers of the sentences that are evidence."""
 
 
-def load_items(data: Path, rte: Path) -> list[Item]:
-    """`data` holds the public sets as case files, and `rte` the development files of RTE-1 to RTE-3."""
+def written_records() -> dict[str, list[Record]]:
+    """The model-labelled cases, the generated ones, and the development pairs of RTE-1 to RTE-3."""
+    rte = package_folder("rte")
     pairs = [pair for path in sorted(rte.glob("rte?_dev*.xml")) for pair in read_pairs(path)]
     pairs = list({(pair.text, pair.hypothesis): pair for pair in pairs}.values())
     entailed = [pair for pair in pairs if (pair.label or "").upper() in ("TRUE", "YES")]
-    records = {
+    return {
         "written": [
             json.loads(line) for path in sorted(WRITTEN.glob("*.jsonl")) for line in path.open(encoding="utf-8")
         ],
@@ -44,9 +42,13 @@ def load_items(data: Path, rte: Path) -> list[Item]:
             for p in pairs
         ],
     }
-    cases = {name: read_cases(data / f"{name}.jsonl") for name in PUBLIC}
+
+
+def load_items(data: Path) -> list[Item]:
+    records = written_records()
+    cases = {name: read_cases(data / "check" / f"{name}.jsonl") for name in PUBLIC}
     cases |= {name: (_to_case(str(n), record) for n, record in enumerate(made)) for name, made in records.items()}
-    return [item for name, found in cases.items() for n, case in enumerate(found) for item in _items(name, n, case)]
+    return [item for name, found in cases.items() for case in found for item in _items(name, case)]
 
 
 def _to_case(name: str, record: Record) -> Case:
@@ -59,16 +61,13 @@ def _to_case(name: str, record: Record) -> Case:
     return Case(name, documents, tuple(claims))
 
 
-def _items(source: str, position: int, case: Case | BadCase) -> Iterator[Item]:
+def _items(source: str, case: Case | BadCase) -> Iterator[Item]:
     if isinstance(case, BadCase):
         raise SystemExit(case.error)
     index = SentenceIndex.from_documents(case.sources)
     for one in case.claims:
-        fold = position % FOLDS
-        if source == "scifact":  # one case; a claim and its negation share their evidence, and so must share a fold
-            fold = zlib.crc32((one.evidence[0].document if one.evidence else one.text).encode()) % FOLDS
         gold = frozenset(n for span in one.evidence or () for n in _sentences(index, span))
-        yield Item(source, fold, case.id, one, Query(" ".join(one.text.split()), index), gold)
+        yield Item(source, one, Query(" ".join(one.text.split()), index), gold)
 
 
 def _sentences(index: SentenceIndex, span: Span) -> Iterator[int]:

@@ -1,78 +1,67 @@
-"""Fit the decision to held-out assessments, and score it on claims that it was not fitted to either."""
+"""Fit the decision to claims and answers whose sources no adapter was fitted to."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
-from claims import PUBLIC, WITHOUT_EVIDENCE, Item
+from lessons import index_of, marked_texts, statements_of
+from marked import AT_FAULT, BACKED, LABELS, Marked
 
+from entails.batching import chunks
 from entails.corpus.assessment import Assessment
-from entails.corpus.decision import Decision
-from entails.corpus.findings import to_result
-from entails.corpus.neural import THRESHOLD
-from entails.corpus.results import Result
-from entails.corpus.signals import signals
-from entails.evaluation.claims import score_claims
-from entails.training.decision import Labelled, fit_decision
+from entails.corpus.neural import NeuralChecker
+from entails.corpus.work import Task
+from entails.errors import InputError
 
-Rows = Sequence[tuple[Item, Assessment]]
-
-SET_WEIGHT = 600  # each set counts as this many claims
-MEASURES = ("support", "support_by_claim", "evidence_f1", "false_conflict", "verdict_f1")
-STAGES = {
-    "the best sentence alone": ("bias", "alone_entails", "alone_contradicts"),
-    "alone and together": ("bias", "alone_entails", "alone_contradicts", "together_entails", "together_contradicts"),
-}
+CLAIMS = dict.fromkeys(("summedits", "expertqa", "factcheckgpt", "cg2c", "fm2", "tabfact", "refchecker", "scitab"), 150)
+CLAIMS |= {"evidence-inference": 100, "mtrag": 84}
+ANSWERS = {"ragtruth": 400, "answers": 500, "infotabs": 60, "stories": 60}
+ANSWERS |= dict.fromkeys(("json", "replies", "records", "accounts", "matrices"), 40)
+"""The most texts that are taken from each set."""
+NAMES = {tags: name for name, tags in LABELS.items()}
 
 
-def decide(rows: Rows, only: Sequence[str] = ()) -> Decision:
-    """Fit the decision. `only` names the signals to use, if not all."""
-    sizes = Counter(item.source for item, _ in rows)
-    labelled = [
-        Labelled(
-            {name: value for name, value in signals(assessment).items() if name in only or not only},
-            item.claim.label or "",
-            SET_WEIGHT / sizes[item.source],
-        )
-        for item, assessment in rows
-    ]
-    return fit_decision(labelled, Decision({}, {}))
+@dataclass(frozen=True)
+class Heard:
+    """A claim, or a sentence of an answer."""
+
+    source: str
+    marked: Marked
+    assessment: Assessment
+
+    @property
+    def label(self) -> str:
+        wording = self.assessment.query.wording
+        allowed = [tags for start, end in wording.words for tags in self.marked.allowed[start:end]]
+        return NAMES[self.marked.label or int(np.bitwise_or.reduce(allowed)) & AT_FAULT or BACKED]
 
 
-def cross_validate(
-    rows: Rows, fitted_to: Rows, group: Callable[[Item], object], only: Sequence[str] = ()
-) -> list[Result]:
-    """Decide each row with a decision that was fitted without its group."""
-    groups = {group(item) for item, _ in rows}
-    decisions = {name: decide([row for row in fitted_to if group(row[0]) != name], only) for name in groups}
-    return [to_result(a, *decisions[group(item)].probabilities("", signals(a)), THRESHOLD, ()) for item, a in rows]
+def hear(data: Path, amounts: dict[str, int], checker: NeuralChecker) -> Iterator[Heard]:
+    for source, amount in amounts.items():
+        asked = []
+        for marked in islice(marked_texts(data, source, held_out=True), amount):
+            try:
+                index = index_of(marked.sources)
+                asked += [(marked, query) for one in statements_of(marked) if (query := Task(one, index).query)]
+            except InputError:  # not English
+                continue
+        for chunk in chunks(asked, first=128, largest=128):
+            found = checker.assess([query for _, query in chunk])
+            yield from (Heard(source, marked, one) for (marked, _), one in zip(chunk, found, strict=True))
 
 
-def report(adapted: Rows, stock: Rows, unseen_sets: Rows) -> None:
-    """Print the scores of the default, of its stages, and of each set when it is left out of all fitting."""
-
-    def fold(item: Item) -> int:
-        return item.fold
-
-    for stage, only in STAGES.items():
-        _print(f"stock judge, {stage}", stock, cross_validate(stock, stock, fold, only))
-    _print("stock judge, all signals", stock, cross_validate(stock, stock, fold))
-    _print("default", adapted, cross_validate(adapted, adapted, fold))
-    _print("default, without the set", unseen_sets, cross_validate(unseen_sets, adapted, lambda item: item.source))
+def fit_decisions(data: Path) -> Iterator[tuple[str, Decision]]:
+    """Yield the default's decision, and the one for a judge that runs without adapters or tags."""
+    yield "adapted", decide(list(hear(data, CLAIMS | ANSWERS, NeuralChecker({}))), PRIOR)
+    stock = NeuralChecker({"model": JUDGE_MODEL})
+    yield "stock", decide(list(hear(data, STOCK, stock)), STOCK_PRIOR)
 
 
-def _print(title: str, rows: Rows, results: Sequence[Result]) -> None:
-    claims = [(i.source, replace(i.claim, evidence=None) if i.source in WITHOUT_EVIDENCE else i.claim) for i, _ in rows]
-    public = [
-        (r.support, i.claim.label == "supported") for (i, _), r in zip(rows, results, strict=True) if i.source in PUBLIC
-    ]
-    print(f"{title} (calibration error {_calibration_error(*np.array(public, float).T):.3f})")
-    for scores in score_claims(claims, results, options={}).scores[1:]:
-        shown = (f"{name} {100 * value:.1f}" for name in MEASURES if (value := scores.measures.get(name)) is not None)
-        print(f"  {scores.task} ({scores.count}): {', '.join(shown)}")
-
-
-def _calibration_error(said: np.ndarray, true: np.ndarray) -> float:
-    """The expected calibration error over ten equal bins."""
-    return float(np.abs(np.bincount(np.minimum(said * 10, 9).astype(int), said - true)).sum() / len(said))
+def decide(heard: Sequence[Heard], prior: Decision) -> Decision:
+    """Each set weighs the same, and so do its true and its false claims, since users' shares of them are unknown."""
+    heard = [one for one in heard if one.assessment.is_decidable and not one.assessment.unfounded]
+    counts = Counter((one.source, one.label == "supported") for one in heard)
+    rows = [Labelled(signals(one.assessment), one.label, _weight(one, counts)) for one in heard]
+    return fit_decision(rows, prior, stiffness=STIFFNESS)

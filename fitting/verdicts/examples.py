@@ -7,9 +7,9 @@ from random import Random
 
 from claims import WITHOUT_EVIDENCE, Item
 
-from entails.corpus.context import Reading, gloss, premise, read
+from entails.corpus.context import Reading, gloss, premise, read, with_needs
 from entails.corpus.ranking import Ranker, Ranking
-from entails.corpus.retrieval import by_words, with_meaning
+from entails.corpus.retrieval import candidates, with_meaning
 from entails.corpus.selection import choose_together
 from entails.text.comparison import compare
 from entails.text.words import stems
@@ -30,7 +30,6 @@ ALONE = {"scifact": 4, "contractnli": 3, "wice": 2, "qags": 1, "written": 3, "in
 @dataclass(frozen=True)
 class Example:
     source: str
-    fold: int
     first: str
     second: str
     stances: tuple[int, int, int] = STANCES["any"]
@@ -41,16 +40,18 @@ class Example:
 def make_examples(items: Sequence[Item]) -> dict[str, list[Example]]:
     """Return the examples for the ranker and for the judge."""
     queries = [item.query for item in items]
-    candidates = with_meaning(queries, list(map(by_words, queries)))
-    pools = [sorted({*found, *item.gold}) for found, item in zip(candidates, items, strict=True)]
-    rankings = Ranker(None).rank(queries, pools)
+    shortlists = with_meaning(queries, list(map(candidates, queries)))
+    pools = [sorted({*found, *item.gold}) for found, item in zip(shortlists, items, strict=True)]
+    rankings = Ranker().rank(queries, pools)
     rng = Random(0)
     made: dict[str, list[Example]] = {"ranker": [], "judge": []}
     for item, ranking in zip(items, rankings, strict=True):
         if ranking:
             known = _evidence(item, ranking)
             made["ranker"] += [
-                Example(item.source, item.fold, item.query.claim, gloss(item.query.index, n), evidence=is_evidence)
+                Example(
+                    item.source, item.query.claim, gloss(item.query.index, n, item.query.claim), evidence=is_evidence
+                )
                 for n, is_evidence in known.items()
             ]
             made["judge"] += dict.fromkeys([*_alone(item, ranking, known, rng), *_together(item, ranking, rng)])
@@ -72,16 +73,16 @@ def _evidence(item: Item, ranking: Ranking) -> dict[int, bool]:
 
 
 def _example(item: Item, readings: list[Reading], label: str) -> Example:
-    text = premise(item.query.index, readings, set(stems(item.query.claim)))
-    return Example(item.source, item.fold, compare(item.query.claim, text).harmonised, item.query.claim, STANCES[label])
+    text = premise(item.query.index, with_needs(item.query.index, readings), set(stems(item.query.claim)))
+    return Example(item.source, compare(item.query.claim, text).harmonised, item.query.claim, STANCES[label])
 
 
 def _alone(item: Item, ranking: Ranking, known: dict[int, bool], rng: Random) -> Iterator[Example]:
-    label, words = item.claim.label or "", set(stems(item.query.claim))
+    label, claim = item.claim.label or "", item.query.claim
     leading = [number for number, _ in ranking[: ALONE[item.source] + 2]]
     chosen = {*rng.sample(leading, min(len(leading), ALONE[item.source])), *sorted(item.gold)[:3]}
     for number in sorted(chosen):
-        reading = read(item.query.index, number, words)
+        reading = read(item.query.index, number, claim)
         settles = bool(item.gold) and item.gold <= {number, *reading.needs}
         if (
             label == "unsupported"
@@ -100,19 +101,19 @@ def _alone(item: Item, ranking: Ranking, known: dict[int, bool], rng: Random) ->
 
 def _together(item: Item, ranking: Ranking, rng: Random) -> Iterator[Example]:
     """Selections as a better or worse ranker would make them. One without its evidence no longer settles the claim."""
-    index, label, words = item.query.index, item.claim.label or "", set(stems(item.query.claim))
+    index, label, claim = item.query.index, item.claim.label or "", item.query.claim
     if item.source == "rte":
-        yield _example(item, [read(index, number, words) for number in range(len(index.passages))], label)
+        yield _example(item, [read(index, number, claim) for number in range(len(index.passages))], label)
     for n in range(TOGETHER[item.source]):
         noise = 0.7 * n if item.source in WITHOUT_EVIDENCE else 1.5
         order = sorted(ranking, key=lambda hit: -(hit[1] + rng.gauss(0, noise) + 20 * (hit[0] in item.gold)))
         leaders = max(min(len(item.gold), 4), rng.randint(3 if item.source == "wice" else 1, 4))
-        yield _example(item, choose_together(index, [number for number, _ in order], leaders, words), label)
+        yield _example(item, choose_together(index, [number for number, _ in order], leaders, claim), label)
     if item.gold and item.source in ("scifact", "contractnli") and rng.random() < 0.7:
         barred = index.documents[item.claim.evidence[0].document] if item.source == "scifact" else item.gold
-        rest = [n for n, _ in ranking if n not in barred and not item.gold & read(index, n, words).needs]
+        rest = [n for n, _ in ranking if n not in barred and not item.gold & read(index, n, claim).needs]
         if rest:
-            yield _example(item, choose_together(index, rest, rng.randint(1, 4), words), "unsupported")
+            yield _example(item, choose_together(index, rest, rng.randint(1, 4), claim), "unsupported")
 
 
 def _balance_recurring(examples: list[Example]) -> list[Example]:

@@ -1,48 +1,57 @@
-"""Rebuild the default method's weights, and print their cross-validated scores.
+"""Rebuild the default method's weights. Each stage starts from what the one before it left in the package.
 
-    python fitting/verdicts/fit.py DATA RTE WORK
+    judge      the adapters of the judge and the ranker: minutes on a GPU, and hours on a CPU
+    reader     the reader's adapter, on top of the judge's: about an hour on 2 cores with bf16 instructions
+    decision   the two regressions, on sources that the adapters have not seen: a quarter of an hour
 
-DATA holds scifact.jsonl, contractnli.jsonl, wice.jsonl and qags.jsonl as labelled cases. RTE holds the development
-files of RTE-1 to RTE-3. WORK keeps each run's adapters, so that an interrupted fit goes on where it stopped.
-Needs torch and transformers. A run takes minutes on a GPU and hours on a CPU, and there are nine.
+DATA holds the public sets as files of cases, in the folders check, answers and tables. WORK keeps what an interrupted
+stage needs to go on. The first two stages need torch, and `judge` also transformers.
 """
 
 import argparse
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
-from claims import load_items
-from decisions import decide, report
-from runs import FINAL_RUN, FOLD_RUNS, SET_RUNS, assess_run, fit_run
-
 from entails.corpus.neural import WEIGHTS
-from examples import make_examples
 
-INVENTED_CASES = 450  # enough for the decision
+
+def judge(data: Path, work: Path) -> None:
+    from adapters import RECIPES, fit_adapter
+    from claims import load_items
+
+    from examples import make_examples
+
+    examples = make_examples(load_items(data))
+    for part, recipe in RECIPES.items():
+        if not (path := work / f"{part}.safetensors").exists():
+            fit_adapter(recipe, examples[part], path)
+        shutil.copy(path, WEIGHTS)
+
+
+def reader(data: Path, work: Path) -> None:
+    from reader import fit_reader, fitted_answers
+
+    shutil.copy(fit_reader(data, work), WEIGHTS)
+    Path(__file__).with_name("ragtruth-ids.txt").write_text("\n".join([*fitted_answers(work), ""]), encoding="utf-8")
+
+
+def decision(data: Path, work: Path) -> None:
+    from decisions import fit_decisions
+
+    for name, fitted in fit_decisions(data):
+        (WEIGHTS / f"{name}.json").write_text(fitted.to_json(), encoding="utf-8")
 
 
 def main() -> None:
+    stages = {stage.__name__: stage for stage in (judge, reader, decision)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("data", "rte", "work"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("work", type=Path, metavar="WORK")
+    parser.add_argument("stages", nargs="+", choices=stages, metavar="STAGE")
     arguments = parser.parse_args()
-    items = load_items(arguments.data, arguments.rte)
-    examples = make_examples(items)
-    for run in (*FOLD_RUNS, *SET_RUNS, FINAL_RUN):
-        fit_run(arguments.work / run, examples)
-    items = [i for i in items if i.source != "rte" and (i.source != "invented" or int(i.case) < INVENTED_CASES)]
-
-    def assessed(runs: tuple[str, ...], *, stock: bool = False) -> list:
-        found = {n: a for run in runs for n, a in assess_run(arguments.work / run, items, stock=stock).items()}
-        return [(items[n], replace(assessment, query=items[n].query)) for n, assessment in found.items()]
-
-    adapted, stock = assessed(FOLD_RUNS), assessed(FOLD_RUNS, stock=True)
-    report(adapted, stock, assessed(SET_RUNS))
-    for name, rows in (("adapted", adapted), ("stock", stock)):
-        (WEIGHTS / f"{name}.json").write_text(decide(rows).to_json(), encoding="utf-8")
-    for adapter in (arguments.work / FINAL_RUN).glob("*.safetensors"):
-        shutil.copy(adapter, WEIGHTS)
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    for name in arguments.stages:
+        stages[name](arguments.data, arguments.work)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
+from scipy.special import logit
+
+import entails
 
 VERSION_1 = Path(__file__).with_name("calibration-1.json")
+VERSION_2 = VERSION_1.with_name("calibration-2.json")
+FIRST_DEFAULT = VERSION_1.with_name("calibration-1-default.json")
 HOUSE_RULE = "Pets are allowed."
 
 
@@ -52,9 +57,23 @@ def test_format_version_1_opens(run):
     assert verdict(run, "--calibration", VERSION_1)["support"] == pytest.approx(0.8808, abs=1e-4)  # logistic(-1 + 3)
 
 
+def test_format_version_2_opens(run):
+    assert verdict(run, "--calibration", VERSION_2)["support"] == pytest.approx(0.8808, abs=1e-4)
+
+
+@pytest.mark.parametrize("shift", [0.0, -1.5, 2.0])
+def test_version_1_moves_an_answer_as_far_as_it_moved_its_own_default(tmp_path, shift):
+    stored = json.loads(FIRST_DEFAULT.read_text())
+    stored["support"]["bias"] += shift
+    (tmp_path / "c.json").write_text(json.dumps(stored))
+    asked = {"answer": "The flat is cheap.", "sources": ["The rent is £700."]}
+    [usual], [moved] = entails.check(**asked), entails.check(**asked, calibration=tmp_path / "c.json")
+    assert logit(moved.support) - logit(usual.support) == pytest.approx(shift, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 2}, "newer release"), ({"support": [1]}, "not a calibration"), ({"model": "a/b"}, "--model a/b")],
+    [({"version": 3}, "newer release"), ({"support": [1]}, "not a calibration"), ({"model": "a/b"}, "--model a/b")],
 )
 def test_an_unusable_calibration_is_refused(run, tmp_path, change, cause):
     (tmp_path / "c.json").write_text(json.dumps(json.loads(VERSION_1.read_text()) | change))

@@ -13,12 +13,21 @@ def test_dated_documents_are_sorted_around_the_others():
 
 
 def test_a_document_is_known_only_to_those_after_it():
-    found = novel(["Buoys float. Buoys drift.", "Buoys sink. Gulls nest. Is it so?", "Is it so?"], method="bm25")
+    found = novel(["Buoys float. Buoys drift.", "Buoys sink. Gulls nest.", "---"], method="bm25")
     assert [(sentence.status, sentence.news_share) for sentence in found] == [
         *[("new", 1.0)] * 2,
-        *[("repeated", 0.5), ("new", 0.5), ("skipped", 0.5)],
+        *[("repeated", 0.5), ("new", 0.5)],
+    ]
+
+
+def test_what_asserts_nothing_is_no_news():
+    found = novel(["The buoy is red.", "The buoy is red and has a bell. Thanks for reading!", "Any questions?"])
+    assert [(sentence.status, sentence.news_share) for sentence in found[1:]] == [
+        ("new", 1.0),
+        ("skipped", 1.0),
         ("skipped", None),
     ]
+    assert ["bell" in span.text and "red" not in span.text for span in found[1].spans] == [True]
 
 
 def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):

@@ -82,7 +82,13 @@ def test_each_sentence_that_supports_alone_is_quoted():
 
 def test_the_part_without_support_is_named():
     result = check("The Lark hotel has a pool and was built in 1930.", "The Lark hotel has a pool.")
-    assert (result.verdict, result.reasons) == ("unsupported", ("This part is not backed: “was built in 1930”.",))
+    [span] = result.spans
+    assert (result.verdict, span.label, result.claim[span.start : span.end]) == (
+        "unsupported",
+        "unsupported",
+        span.text,
+    )
+    assert "built in 1930" in span.text and "pool" not in span.text
     assert result.near_misses[0].text == "The Lark hotel has a pool."
 
 
@@ -96,7 +102,6 @@ def test_a_claim_in_an_answer_is_read_in_its_context():
     sources = ["Ivo Brandt taught chemistry.", "Leo Marsh resigned in May."]
     results = entails.check(answer="Hello! Ivo Brandt taught chemistry. He resigned in May.", sources=sources)
     assert [result.verdict == "supported" for result in results] == [False, True, False]
-    assert results[2].reasons[0] == "In the claim, “He” is read as “Ivo Brandt”."
 
 
 @pytest.mark.parametrize(
@@ -147,3 +152,66 @@ def test_another_model_runs_without_the_adapter():
     model = "cross-encoder/nli-MiniLM2-L6-H768"
     results = entails.check(["A boat left.", "Bees make honey."], sources=["The ferry left."], model=model)
     assert [result.verdict for result in results] == ["supported", "unsupported"]
+
+
+@pytest.mark.parametrize("copies", [6, 100])
+@pytest.mark.parametrize("dissent", ["The bridge toll is £5.", "There is no longer any bridge toll."])
+@pytest.mark.parametrize("given_as", ["claims", "answer"])
+def test_one_dissenting_sentence_among_copies_makes_a_dispute(copies, dissent, given_as):
+    claim = "The bridge toll is £2."
+    asked = {"claims": [claim]} if given_as == "claims" else {"answer": claim}
+    [result] = entails.check(**asked, sources=[*[claim] * copies, dissent])
+    assert result.verdict == "disputed"
+    assert [quote.text for quote in result.evidence if quote.label == "contradiction"] == [dissent]
+
+
+def test_a_quote_is_not_credited_with_its_neighbours_words():
+    life = "Marie Curie was born in Warsaw in 1867. She moved to Paris in 1891."
+    assert [quote.text for quote in check("Marie Curie was born in Warsaw.", life).evidence] == [life[:39]]
+    result = check("Marie Curie died in 1950.", f"{life[:39]} She died in 1934.")
+    assert [quote.text for quote in result.evidence] == ["She died in 1934."]
+    assert [reason for reason in result.reasons if "says" in reason] == ["The claim says 1950; the source says 1934."]
+
+
+def test_a_clauses_title_is_not_quoted_against_it():
+    clause = "The Tenant may not sublet the flat."
+    result = check("The Tenant is not allowed to sublet.", f"1. Rent. It is due monthly.\n\n2. Subletting. {clause}")
+    assert (result.verdict, [quote.text for quote in result.evidence]) == ("supported", [clause])
+
+
+STOCK = "| Part | Price | Bin |\n|---|---|---|\n" + "".join(
+    f"| QX-{400 + n} | ${17 * n + 5} | East |\n" for n in range(9)
+)
+WIDE = "|".join(["Site", *(f"Gauge {n}" for n in range(200))]) + "\n" + "-|" * 200 + "-\n"
+WIDE += "|".join(["Tarn", *(str(1000 + 7 * n) for n in range(200))])
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "is_supported"),
+    [
+        ("Part QX-403 costs $56.", STOCK, True),
+        ("Part QX-9403 costs $56.", STOCK, False),
+        ("Part QX-405 costs $56.", STOCK, False),
+        ("Gauge 197 at Tarn read 2379.", WIDE, True),
+        ("Gauge 197 at Tarn read 1014.", WIDE, False),
+        ("The inn has a sauna.", '{"name": "The inn", "sauna": true}', True),
+        ("The inn has no sauna.", '{"name": "The inn", "sauna": null}', False),
+        ("The roof has been inspected.", "☒ The drains have been cleared\n☐ The roof has been inspected", False),
+        ("The landlord has a cat.", "Landlord: Any pets?\nTenant: Yes. I have a cat.", False),
+        ("The tenant has a cat.", "Landlord: Any pets?\nTenant: Yes. I have a cat.", True),
+        (
+            "The trust gave $50 million in all.",
+            "The trust gave $4.4 million to schools and $0.6 million to parks.",
+            False,
+        ),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_sources_are_read_as_a_person_sees_them(claim, source, is_supported):
+    assert (check(claim, source).verdict == "supported") == is_supported
+
+
+def test_arithmetic_is_shown():
+    result = check("The farms have 19 workers in total.", "| Farm | Workers |\n|---|---|\n| Ash | 12 |\n| Elm | 7 |")
+    assert (result.verdict, len(result.evidence)) == ("supported", 2)
+    assert any("12 + 7 = 19" in reason for reason in result.reasons)

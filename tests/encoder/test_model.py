@@ -65,7 +65,7 @@ def test_an_adapter_is_merged_into_the_weights(checkpoint, tmp_path):
     up, down = rng.normal(size=(32, 2)).astype("f"), rng.normal(size=(2, 64)).astype("f")
     bias = np.array([1, 2, 3], "f")
     save_file({f"bert.{name}.up": up, f"bert.{name}.down": down, "classifier.bias": bias}, tmp_path / "adapter")
-    logits, tokens = output(Spec(folder, "logits", "fp32", adapter=tmp_path / "adapter"))
+    logits, tokens = output(Spec(folder, "logits", "fp32", adapters=(tmp_path / "adapter",)))
     changed = weights | {name: weights[name] + up @ down, "classifier.bias": bias}
     assert logits == pytest.approx(by_the_book(changed, tokens, "bert")[1], abs=1e-4)
 

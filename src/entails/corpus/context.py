@@ -1,7 +1,7 @@
 """Read a sentence in its context: its headings, its lead-in, and the sentences that its pronouns point to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from weakref import WeakKeyDictionary
@@ -9,10 +9,12 @@ from weakref import WeakKeyDictionary
 from entails.index.passages import Passage
 from entails.index.sentences import SentenceIndex
 from entails.text.resolution import Resolution, resolve, reword
+from entails.text.rows import narrow_row
 from entails.text.words import stems
 
 STRETCH = 200  # sentences that are resolved at once, after the stretch before and the document's opening
 OPENING = 40
+MOST_RESOLVED = 50_000  # sentences whose links are kept, since a server never drops its index
 SHORT_LABEL = 80
 LONGEST_LABEL = 200
 LONGEST_LEAD_IN = 400
@@ -20,14 +22,8 @@ LONGEST_LEAD_IN = 400
 LEANS_BACK = re.compile(
     r"\W*(?:\S+ ){0,4}?(?:he|she|it|they|his|her|its|their|this|these|those|such|yes|no)\b|\W*that\b", re.IGNORECASE
 )
-_DOUBT = r"(?:false|untrue|not true|wrong|incorrect|mistaken?|myth|hoax|rumou?rs?|baseless|unfounded|misconception)"
-SETS_UP_DOUBT = re.compile(rf"\b{_DOUBT}\b", re.IGNORECASE)
-TAKES_BACK = re.compile(
-    r"\W*(?:in (?:fact|reality|truth)|actually|correction|update|not so|no\b)|"
-    rf"(?=.*\b(?:that|this|it|these|those|the \w+)\b).*\b(?:{_DOUBT}|den(?:y|ie[sd])|retract\w+|debunk\w+|refut\w+|"
-    r"disproved|withdr[ae]wn?|overturned|no evidence|not the case|not so|an error|never happened)\b",
-    re.IGNORECASE,
-)
+# The models have hardly met these signs.
+BOXES = {"(not ticked)": re.compile(r"[☐□◻❑]|\[ \]"), "(ticked)": re.compile(r"[☒☑⊠]|\[[xX✓✔]\]")}
 
 Links = list[tuple[Resolution, int]]
 """Resolutions, each with the number of its antecedent's sentence."""
@@ -42,53 +38,82 @@ class Reading:
     number: int
     text: str
     """With its short names and acronyms in full, where the claim has them so."""
-    needs: frozenset[int]
+    needs: frozenset[int] = frozenset()
     """The other sentences that it must be read with."""
-    links: tuple[tuple[Resolution, int], ...]
+    links: tuple[tuple[Resolution, int], ...] = ()
     """The resolutions that supply words of the claim."""
+    is_borrowed: bool = False
+    """It has no word of the claim that the sentences which it needs do not have."""
 
 
-def gloss(index: SentenceIndex, number: int) -> str:
+def text_for(index: SentenceIndex, number: int, claim: str) -> str:
+    """Return a sentence, or the cells of a wide row that a claim names."""
+    sentence = index.passages[number].sentence
+    return narrow_row(sentence.text, claim) if sentence.kind == "row" else sentence.text
+
+
+def gloss(index: SentenceIndex, number: int, claim: str) -> str:
     """Return a sentence with all its context folded in. Guesses are included, so this is for ranking only."""
     passage = index.passages[number]
-    text = reword(passage.sentence.text, [resolution for resolution, _ in _links_of(index, number)])
+    text = reword(text_for(index, number, claim), [resolution for resolution, _ in _links_of(index, number)])
     return " ".join([*_labels(passage, None), passage.sentence.lead_in[-LONGEST_LEAD_IN // 2 :], text]).strip()
 
 
-def read(index: SentenceIndex, number: int, claim: set[str]) -> Reading:
-    """Read a sentence for a claim with the stems `claim`.
-
-    A pronoun is never replaced: the judge sees the sentence that it points to, so a wrong guess cannot invent support.
-    """
-    text = index.passages[number].sentence.text
-    wanted = claim.difference(stems(text))
+def read(index: SentenceIndex, number: int, claim: str) -> Reading:
+    """A pronoun is never replaced, so a wrong guess cannot invent support. The judge sees what it points to."""
+    text, words = text_for(index, number, claim), set(stems(claim))
+    wanted = words.difference(stems(text))
     links = tuple(link for link in _links_of(index, number) if wanted.intersection(stems(link[0].antecedent.text)))
-    before, after = index.around(number, 1, 0)[:-1], index.around(number, 0, 1)[1:]
     needs = {source for resolution, source in links if resolution.mention.kind != "name"}
-    leans = bool(needs) or bool(wanted and LEANS_BACK.match(text))
-    needs.update(n for n in before if leans or SETS_UP_DOUBT.search(index.passages[n].sentence.text[-SHORT_LABEL:]))
-    needs.update(n for n in after if TAKES_BACK.match(index.passages[n].sentence.text))
+    if needs or (wanted and LEANS_BACK.match(text)):
+        needs.update(index.around(number, 1, 0)[:-1])
     names = [resolution for resolution, _ in links if resolution.mention.kind == "name"]
-    return Reading(number, reword(text, names), frozenset(needs), links)
+    own = (words - wanted).difference(*(stems(index.passages[n].sentence.text) for n in needs))
+    return Reading(number, reword(text, names), frozenset(needs), links, is_borrowed=bool(needs) and not own)
 
 
-def premise(index: SentenceIndex, readings: Iterable[Reading], claim: set[str]) -> str:
-    """Join sentences, and those that they need, in their documents' order. Each heading and lead-in stands once."""
-    readings = list(readings)
-    texts = {n: index.passages[n].sentence.text for reading in readings for n in reading.needs}
-    texts |= {reading.number: reading.text for reading in readings}
-    parts: list[str] = []
+def is_label(index: SentenceIndex, number: int, claim: set[str]) -> bool:
+    """Whether a sentence is a heading that only names a claim's subject. It is read with what stands under it."""
+    sentence = index.passages[number].sentence
+    return sentence.kind == "heading" and (own := set(stems(sentence.text))) <= claim and 2 * len(own) <= len(claim)
+
+
+def with_needs(index: SentenceIndex, readings: Iterable[Reading]) -> dict[int, str]:
+    """Return the text of each sentence, and of those that it needs, by number."""
+    texts: dict[int, str] = {}
+    for reading in readings:
+        texts[reading.number] = reading.text
+        texts |= {n: index.passages[n].sentence.text for n in sorted(reading.needs) if n not in texts}
+    return texts
+
+
+def premise(index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | None, *, marked: bool = False) -> str:
+    """Join sentences in their documents' order. Each heading and lead-in stands once.
+
+    `marked` shows where a document ends, and where sentences are left out.
+    """
+    documents: list[str] = []
     for _, group in groupby(sorted(texts), lambda n: index.passages[n].document):
         numbers = list(group)
-        wanted = claim.difference(*(stems(texts[n]) for n in numbers))
+        wanted = claim and claim.difference(*(stems(texts[n]) for n in numbers))
         said: list[str] = []
+        standing: list[str] = []
         for n in numbers:
             passage = index.passages[n]
             context = [*_labels(passage, wanted), passage.sentence.lead_in[-LONGEST_LEAD_IN:]]
-            fresh = [part for part in context if part and not any(old.endswith(part) for old in said)]
-            said += [*fresh, _closed(texts[n], ":" if passage.sentence.kind == "heading" else ".")]
-        parts += said
-    return " ".join(parts)
+            said += ["•"] * (marked and bool(said) and n - 1 not in texts)
+            said += [
+                part
+                for part in context
+                if part and not any(old.rstrip(".:").endswith(part.rstrip(".:")) for old in standing)
+            ]
+            said.append(_closed(texts[n], ":" if passage.sentence.kind == "heading" else "."))
+            standing = [*context, said[-1]]
+        documents.append(" ".join(said))
+    text = (" ¶ " if marked else " ").join(documents)
+    for words, box in BOXES.items():
+        text = box.sub(words, text)
+    return text
 
 
 def _labels(passage: Passage, wanted: set[str] | None) -> list[str]:
@@ -106,8 +131,12 @@ def _closed(text: str, mark: str) -> str:
 
 
 def _links_of(index: SentenceIndex, number: int) -> Links:
+    if index.passages[number].sentence.kind == "row":
+        return []
     known = _links.setdefault(index.whole, {})
     if number not in known:
+        if len(known) > MOST_RESOLVED:
+            known = _links[index.whole] = {}
         whole = index.documents[index.passages[number].document]
         first = (number - whole.start) // STRETCH * STRETCH
         stretch = whole[first : first + STRETCH]

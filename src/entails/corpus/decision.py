@@ -10,7 +10,21 @@ from pathlib import Path
 from entails.errors import InputError
 
 FORMAT = "entails-calibration"
-VERSION = 1
+VERSION = 2
+IN_ANSWER = "answer:"
+"""Begins the name of a signal that only the sentences of an answer have."""
+
+_RENAMED = {"bearing": "relevance"}  # since version 1
+# The default that calibrations of version 1 were fitted from, for support and for conflict.
+_FIRST_DEFAULT = {
+    "bias": (-0.2915, 0.9606),
+    "together_entails": (0.3578, 0.1046),
+    "together_contradicts": (-0.0254, 0.4399),
+    "alone_entails": (0.1347, -0.023),
+    "alone_contradicts": (-0.1104, 0.1739),
+    "weakest_part": (0.3107, 1.2218),
+    "relevance": (0.0473, 0.1837),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +59,8 @@ def logistic(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def load_decision(path: str | Path) -> Decision:
-    """Read a file that `entails calibrate` wrote."""
+def load_decision(path: str | Path, default: Decision | None = None) -> Decision:
+    """Read a file that `entails calibrate` wrote. One of version 1 takes what it lacks from `default`."""
     remedy = "give a file that `entails calibrate` wrote"
     try:
         stored = json.loads(Path(path).read_bytes())
@@ -57,8 +71,21 @@ def load_decision(path: str | Path) -> Decision:
         weights = [{name: float(value) for name, value in stored[part].items()} for part in ("support", "conflict")]
         if not all(math.isfinite(value) for part in weights for value in part.values()):
             raise ValueError
+        if stored["version"] == 1:
+            weights = [{_RENAMED.get(name, name): value for name, value in part.items()} for part in weights]
+        if stored["version"] == 1 and default and stored["model"] is None:
+            weights = [weights[n] | _for_answers(part, n) for n, part in enumerate((default.support, default.conflict))]
         return Decision(weights[0], weights[1], stored["model"])
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; {remedy}") from error
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise InputError(f"{path}: not a calibration; {remedy}") from error
+
+
+def _for_answers(default: Mapping[str, float], part: int) -> dict[str, float]:
+    """Version 1 has no weights for answers. With these, it moves today's log-odds as far as it moved its default's."""
+    weights = {f"{IN_ANSWER}{name}": -first[part] for name, first in _FIRST_DEFAULT.items()}
+    for name, weight in default.items():
+        own = f"{IN_ANSWER}{name.removeprefix(IN_ANSWER)}"
+        weights[own] = weights.get(own, 0.0) + weight
+    return weights

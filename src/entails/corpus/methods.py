@@ -9,6 +9,7 @@ from entails.judges.judgement import Options
 from entails.judges.table import JUDGES, Method, load_method
 
 if TYPE_CHECKING:
+    from entails.corpus.statements import Wording
     from entails.index.sentences import SentenceIndex
 
 _OWN_CHECKERS = {"sagan": "entails.corpus.sagan:SaganChecker"}
@@ -26,12 +27,22 @@ METHODS = {
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """A claim, worded so that it stands alone, and the sentences to check it against."""
+    """A claim, and the sentences to check it against."""
 
     claim: str
     index: "SentenceIndex"
     candidates: tuple[int, ...] | None = None
     """The numbers of the only sentences that may be evidence, where a benchmark fixes them."""
+    wording: "Wording | None" = None
+    """The claim where it stands, if that is more than its own words."""
+
+    @property
+    def in_answer(self) -> bool:
+        return bool(self.wording and self.wording.in_answer)
+
+    @property
+    def is_reply(self) -> bool:
+        return bool(self.wording and self.wording.is_reply)
 
 
 class Checker(Protocol):

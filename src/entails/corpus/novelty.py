@@ -99,4 +99,4 @@ def _to_novelty(document: Document, task: Task, result: Result) -> Novelty:
     assert place is not None
     text, status = document.text[place.start : place.end], STATUS[result.verdict]
     where = (document.id, place.start, place.end, place.line, place.page)
-    return Novelty(*where, text, status, result.support, result.evidence, result.reasons)
+    return Novelty(*where, text, status, result.support, result.evidence, result.reasons, spans=result.spans)

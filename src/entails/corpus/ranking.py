@@ -23,14 +23,14 @@ AT_A_LOSS = -4.0  # log-odds below which the ranker has found nothing
 
 
 class Ranker:
-    def __init__(self, adapter: Path | None) -> None:
-        self.model = load_model(Spec(RANKER_MODEL, "logits", adapter=adapter))
+    def __init__(self, *adapters: Path) -> None:
+        self.model = load_model(Spec(RANKER_MODEL, "logits", adapters=adapters))
         self._memory = Memory(self.model)
 
     def rank(self, queries: Sequence[Query], candidates: Sequence[Sequence[int]]) -> list[Ranking]:
         """Rank each query's candidates. A very long claim or sentence scores as its best window does."""
         pairs = [
-            (query.claim, gloss(query.index, number))
+            (query.claim, gloss(query.index, number, query.claim))
             for query, numbers in zip(queries, candidates, strict=True)
             for number in numbers
         ]

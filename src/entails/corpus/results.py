@@ -90,6 +90,8 @@ class Novelty:
     reasons: tuple[str, ...] = ()
     news_share: float | None = None
     """The share of its document's checked sentences that are new or conflicting."""
+    spans: tuple[Unbacked, ...] = ()
+    """The words that are new or conflicting. Their offsets count into the document, as the sentence's do."""
 
     def _repr_html_(self) -> str:
         return _notebook_view([self])

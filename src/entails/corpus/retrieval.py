@@ -1,5 +1,6 @@
 """Find the sentences that may bear on a claim: by their words and, where that is not enough, by their meaning."""
 
+from collections import Counter
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
@@ -11,11 +12,15 @@ from entails.corpus.ranking import AT_A_LOSS, Ranker, Ranking
 from entails.encoder.model import load_model
 from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.index.sentences import SentenceIndex
+from entails.text.sentences import Sentence
+from entails.text.words import stems
 
 BY_WORDS = 12
 BY_MEANING = 6
 SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
+REPEATS = 2
+DEEPEST = 2000  # hits that are searched for sentences that differ
 FOUND = 1.0  # the ranker's log-odds from which words have found the evidence
 MOST_VECTORS = 3000
 """The most sentences that are searched by meaning. Embedding this many takes about two seconds."""
@@ -25,7 +30,7 @@ _vectors: WeakKeyDictionary[SentenceIndex, NDArray[np.float32]] = WeakKeyDiction
 
 def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
     """Return each query's candidate sentences, best first. In a very small corpus, that is all of them."""
-    found = list(map(by_words, queries))
+    found = list(map(candidates, queries))
     rankings = ranker.rank(queries, found)
     unsure = [n for n, ranking in enumerate(rankings) if not ranking or ranking[0][1] < FOUND]
     wider = with_meaning([queries[n] for n in unsure], [found[n] for n in unsure])
@@ -35,17 +40,38 @@ def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
     return _with_nearest_first(queries, rankings)
 
 
-def by_words(query: Query) -> list[int]:
+def candidates(query: Query) -> list[int]:
     """Return BM25's best sentences, and the rest of the best one's document if that is short and stands out."""
     index = query.index
     if query.candidates is not None:
         return list(query.candidates)
     if len(index.passages) <= SHORT:
         return list(range(len(index.passages)))
-    hits = [number for number, _ in index.search(query.claim, BY_WORDS, surroundings=SURROUNDINGS)]
+    hits = by_words(index, query.claim, BY_WORDS)
     whole = index.documents[index.passages[hits[0]].document] if hits else ()
     stands_out = sum(number in whole for number in hits) > 1 or len(hits) < BY_WORDS
     return list(dict.fromkeys([*hits, *whole])) if stands_out and len(whole) <= SHORT else hits
+
+
+def by_words(index: SentenceIndex, claim: str, most: int) -> list[int]:
+    """Return BM25's best sentences. Repeats of one sentence share two places, so that they cannot crowd out dissent."""
+    words, limit = set(stems(claim)), most
+    while True:
+        hits = index.search(claim, limit, surroundings=SURROUNDINGS) if index.passages else []
+        seen: Counter[frozenset[str]] = Counter()
+        kept = []
+        for number, _ in hits:
+            seen[said := _gist(index.passages[number].sentence, words)] += 1
+            kept += [number] * (seen[said] <= REPEATS)
+        if len(kept) >= most or len(hits) < limit or limit >= DEEPEST:
+            return kept[:most]
+        limit *= 4
+
+
+def _gist(sentence: Sentence, claim: set[str]) -> frozenset[str]:
+    """A sentence's stems, and those of its headings that the claim has. Other numbers, as of a page, are left out."""
+    own = (stem for stem in stems(sentence.text) if stem in claim or not stem.isdigit())
+    return frozenset([*own, *claim.intersection(stems(f"{sentence.heading} {sentence.lead_in}"))])
 
 
 def with_meaning(queries: Sequence[Query], found: Sequence[list[int]]) -> list[list[int]]:

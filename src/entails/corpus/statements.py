@@ -1,84 +1,236 @@
-"""Turn claims, or the sentences of an answer, into statements that can be checked on their own."""
+"""What there is to check: claims, or the sentences of an answer, each with its place in the text as it was written."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from entails.readers import Claim, answer_document, require_english
-from entails.text.assertions import why_no_assertion
-from entails.text.document import Document
-from entails.text.questions import as_statement
-from entails.text.resolution import Resolution, resolve, reword
+from entails.readers.inline import between, merge
+from entails.text.document import Document, Range
+from entails.text.layout import LINE, LINE_BREAK
 from entails.text.sentences import Sentence, split_sentences
+from entails.text.words import stems
 
-# "According to the documents," says where a claim is from, and is no part of it.
-ATTRIBUTION = re.compile(
-    r"(?:(?:yes|no|sure|additionally|also|furthermore|moreover|however|overall|finally|in (?:addition|summary)), )?"
-    r"(?:(?:according to|based on) the (?:provided |given )?(?:documents?|sources?|context|passages?|text|article)"
-    r"(?: provided)?, |the (?:document|source|passage|text|article)s? (?:also )?(?:states?|says?|mentions?) that )?"
-    r"(?=\S+ \S+ \S)",
-    re.IGNORECASE,
-)
+WINDOW = 1500  # characters of an answer that are read at once
+LONGEST_CONTEXT = 600  # of the question, and of what stands before a window
+LONGEST_SUBJECT = 200  # of a document's title, or of its first sentence
+SHORT_LABEL = 60
+REPLY_WORDS = 4
+_CHOICE = re.compile(r"(?:\w+:? ){0,3}[(\[]?([A-Ha-h1-9])[.)\]]{0,2}")
+_OPTION = re.compile(r"(?<!\S)[(\[]?([A-Ha-h1-9])[.):\]] +")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Window:
+    """A stretch of an answer that is read in one pass."""
+
+    context: str
+    """The question, and the headings and the sentence that stand before it."""
+    pieces: tuple[tuple[int, str], ...]
+    """Its text between markup, each with its offset. ¶ ends a line, since a tokenizer takes a break for a space."""
+    claims: tuple[str, ...]
+    """Its sentences, to search for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """A claim or a sentence where it stands."""
+
+    text: str
+    """The whole claim, answer or document, which offsets count into."""
+    words: tuple[Range, ...]
+    """The statement's own part of it, less markup and citation marks."""
+    windows: tuple[Window, ...]
+    alone: tuple[Window, ...]
+    """The statement by itself, after its context."""
+    question: str
+    is_reply: bool
+    """It is a few words that answer the question, and mean little without it."""
+    sentences: int = 0
+    """How many the answer has. A claim that was given by itself has none."""
+
+    @property
+    def in_answer(self) -> bool:
+        return self.sentences > 0
+
+    @property
+    def visible(self) -> str:
+        """The statement from its first word, with a space for each character of markup."""
+        gaps = (after - end for (_, end), (after, _) in pairwise([*self.words, (self.words[-1][1], 0)]))
+        return "".join(self.text[start:end] + " " * gap for (start, end), gap in zip(self.words, gaps, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A claim as it was written and as it is checked."""
+    """A claim as it was written and as it is searched for."""
 
     id: str
     text: str
     reading: str | None
-    """The claim in words that stand alone; None if it asserts nothing."""
-    notes: tuple[str, ...] = ()
-    """How it was read, or why it is skipped."""
-    denied: bool = False
-    """The claim is that `reading` is false, as with the answer "No."."""
+    """With its heading, its lead-in or the question that it replies to. None if it is not prose."""
+    wording: Wording | None = None
     sentence: Sentence | None = None
     """Its place in the answer or document that it comes from."""
+    whole: str = ""
+    """That answer or document."""
 
 
 def from_claims(claims: Iterable[Claim], question: str | None) -> list[Statement]:
-    """Claims are checked as they are given, apart from a short answer to `question`."""
-    return [_statement(claim.id, claim.text, question, []) for claim in claims]
-
-
-def from_answer(answer: str, question: str | None) -> list[Statement]:
-    """Each sentence of an answer is a claim. An answer without one gives one skipped statement."""
-    document = answer_document(answer)
-    require_english(answer, "the answer")
-    return from_document(document, question) or [Statement("0", "", None, ("The answer is empty.",))]
-
-
-def from_document(document: Document, question: str | None = None) -> list[Statement]:
-    """Each sentence of a document is a claim, read in its context. Code is left out."""
-    sentences = [sentence for sentence in split_sentences(document) if sentence.kind != "code"]
-    _, *resolutions = resolve([question or "", *(sentence.text for sentence in sentences)])
+    """Each claim is read by itself, so that none influences another."""
     statements = []
-    for n, sentence in enumerate(sentences):
-        cause = why_no_assertion(sentence.text, heading=sentence.kind == "heading")
-        if n + 1 < len(sentences) and sentences[n + 1].lead_in.endswith(sentence.text):
-            cause = cause or "It introduces a list, and is checked with each item."
-        if cause:
-            statement = Statement(str(n), sentence.text, None, (cause,))
-        else:
-            lead_in = "" if why_no_assertion(sentence.lead_in) else sentence.lead_in
-            statement = _statement(str(n), sentence.text, None if lead_in else question, resolutions[n], lead_in)
-        statements.append(replace(statement, sentence=sentence))
+    for claim in claims:
+        text, is_reply, asked = claim.text, _is_reply(claim.text, question), _asked(question, claim.text)
+        reading = _fold(f"{' '.join(asked)} {text}" if is_reply else text)
+        sentences = split_sentences(document := Document(claim.id, text))
+        searched = [sentence.text for sentence in sentences] if len(sentences) > 1 else [reading]
+        windows = tuple(window for _, window in _windows(document, sentences, searched, asked))
+        wording = Wording(text, ((0, len(text)),), windows, windows, question or "", is_reply)
+        statements.append(Statement(claim.id, text, reading, wording))
     return statements
 
 
-def _statement(id: str, text: str, question: str | None, found: list[Resolution], lead_in: str = "") -> Statement:
-    words = " ".join(text.split())
-    if question and (answered := as_statement(question, words)):
-        reading, denied = answered
-        return Statement(
-            id, text, reading, (f"Read with the question, it {'denies' if denied else 'says'}: {reading}",), denied
+def from_answer(answer: str, question: str | None) -> list[Statement]:
+    """Every part of an answer is a statement. An answer without one gives an empty one."""
+    document = answer_document(answer)
+    require_english(answer, "the answer")
+    return _statements(document, split_sentences(document), question) or [Statement("0", "", None)]
+
+
+def from_document(document: Document) -> list[Statement]:
+    """Each sentence of a document is a statement. Code is left out."""
+    sentences = [sentence for sentence in split_sentences(document) if sentence.kind != "code"]
+    opening = sentences[0].text[:LONGEST_SUBJECT] if sentences and not document.title else ""
+    return _statements(document, sentences, None, opening)
+
+
+def _statements(
+    document: Document, sentences: Sequence[Sentence], question: str | None, opening: str = ""
+) -> list[Statement]:
+    """`opening` stands in for a title, before all but the first sentence."""
+    prose = [sentence for sentence in sentences if sentence.kind not in ("code", "thought")]
+    asked = _asked(question, prose[0].text if prose else "")
+    readings = [_reading(sentence, asked) for sentence in prose]
+    windows = list(_windows(document, prose, readings, asked, opening))
+    starts, hidden = [start for start, _ in windows], _Ranges(document.hidden)
+    found = {}
+    for n, (sentence, reading) in enumerate(zip(prose, readings, strict=True)):
+        start, end = sentence.start, sentence.end
+        own = tuple(window for _, window in windows[bisect_right(starts, start) - 1 : bisect_left(starts, end)])
+        context = _context(asked, [document.headline, opening * bool(n)], sentence, prose[n - 1] if n else None)
+        alone = (Window(context, tuple(_pieces(document.text, start, end, hidden.within(start, end), ())), (reading,)),)
+        words = tuple(between(start, end, hidden.within(start, end))) or ((start, end),)
+        is_reply = not sentence.heading and not sentence.lead_in and _is_reply(sentence.text, question)
+        found[start] = (
+            reading,
+            Wording(
+                document.text, words, own, own if end - start > WINDOW else alone, question or "", is_reply, len(prose)
+            ),
         )
-    # A noun stays as it is: a name put in its place would be one more thing for the sources to confirm.
-    pronouns = [r for r in found if r.certain and r.mention.kind == "pronoun"]
-    notes = [f"In the claim, {resolution.describe()}." for resolution in pronouns]
-    notes += [f"It is read after “{lead_in}”"] * bool(lead_in)
-    reading = f"{lead_in} {reword(words, pronouns)}".strip()
-    if (opening := ATTRIBUTION.match(reading)) and opening.end():
-        reading = reading[opening.end()].upper() + reading[opening.end() + 1 :]
-    return Statement(id, text, reading, tuple(notes))
+    return [
+        Statement(str(n), s.text, *found.get(s.start, (None, None)), s, document.text) for n, s in enumerate(sentences)
+    ]
+
+
+class _Asked(NamedTuple):
+    question: str
+    option: str = ""
+    """What the letter or number that opens the answer stands for, if the question lists options."""
+
+
+def _asked(question: str | None, opening: str) -> _Asked:
+    question = question or ""
+    labels = list(_OPTION.finditer(question)) if (choice := _CHOICE.fullmatch(opening.strip())) else []
+    for label, following in pairwise([*labels, None]):
+        if label and choice and len(labels) > 1 and label[1].lower() == choice[1].lower():
+            option = question[label.end() : following.start() if following else None].partition("\n")[0]
+            return _Asked(_fold(question[: labels[0].start()]), _fold(option).rstrip(",;.?").removesuffix(" or"))
+    return _Asked(_fold(question))
+
+
+def _reading(sentence: Sentence, asked: _Asked) -> str:
+    heading = sentence.heading.rpartition(". ")[2]
+    labels = [f"{heading.rstrip(':')}:"] * (0 < len(heading) <= SHORT_LABEL)
+    labels += [sentence.lead_in] * (len(sentence.lead_in) <= SHORT_LABEL or sentence.text[0].islower())
+    if not sentence.heading and not sentence.lead_in and _is_reply(sentence.text, asked.question):
+        labels = list(asked)
+    return _fold(" ".join([*labels, sentence.text]))
+
+
+def _is_reply(text: str, question: str | None) -> bool:
+    return bool(question) and len(stems(text)) < REPLY_WORDS and len(text.split()) <= REPLY_WORDS
+
+
+def _windows(
+    document: Document, sentences: Sequence[Sentence], readings: Sequence[str], asked: _Asked, opening: str = ""
+) -> Iterator[tuple[int, Window]]:
+    """Yield windows of about equal size that cover the sentences, each with its start."""
+    if not sentences:
+        return
+    text, ends = document.text, [sentence.end for sentence in sentences]
+    unread = _Ranges(
+        [*document.hidden, *((b.start, b.end) for b in document.blocks or () if b.kind in ("code", "thought"))]
+    )
+    for start, end in pairwise(_cuts(text, ends, unread)):
+        first, last = bisect_right(ends, start), bisect_left(ends, end)
+        if pieces := tuple(_pieces(text, start, end, unread.within(start, end), sentences[first : last + 1])):
+            before = (sentences[first], sentences[first - 1]) if first else ()
+            context = _context(asked, [document.headline, opening * bool(first)], *before)
+            yield start, Window(context, pieces, tuple(readings[first : last + 1]))
+
+
+def _cuts(text: str, ends: Sequence[int], unread: "_Ranges") -> Iterator[int]:
+    """Cut after a sentence wherever one fits. Only what is shown counts towards a window's size."""
+    sizes = [
+        sum(len(line) for _, line in _pieces(text, *span, unread.within(*span), ())) for span in pairwise([0, *ends])
+    ]
+    wanted = sum(sizes) / -(-sum(sizes) // WINDOW or -1)
+    held = 0
+    yield 0
+    for (start, end), size in zip(pairwise([0, *ends]), sizes, strict=True):
+        if held and (held >= wanted or held + size > WINDOW):
+            yield start
+            held = 0
+        if size > WINDOW:
+            yield from range(start + WINDOW, end, WINDOW)
+        held += size
+    yield ends[-1]
+
+
+def _pieces(
+    text: str, start: int, end: int, hidden: Iterable[Range], sentences: Sequence[Sentence]
+) -> Iterator[tuple[int, str]]:
+    """Only a line break between `sentences` is shown, so that it makes no difference where a paragraph was wrapped."""
+    spans = [line.span() for shown in between(start, end, hidden) for line in LINE.finditer(text, *shown)]
+    for (first, last), (following, _) in pairwise([*spans, (start, start)]):
+        is_between = bool(sentences) and not any(s.start < last and following < s.end for s in sentences)
+        yield first, text[first:last] + " ¶" * (is_between and bool(LINE_BREAK.search(text, last, following)))
+
+
+def _context(
+    asked: _Asked, subject: Sequence[str], sentence: Sentence | None = None, before: Sentence | None = None
+) -> str:
+    labels = [sentence.heading, sentence.lead_in, before.text if before else ""] if sentence else []
+    nearby = " ¶ ".join(dict.fromkeys(label for label in labels if label and label not in subject))
+    above = " ¶ ".join(filter(None, [*(part[:LONGEST_SUBJECT] for part in subject), nearby[-LONGEST_CONTEXT:]]))
+    opening = f"Q: {asked.question[-LONGEST_CONTEXT:]} ¶ A: " if any(asked) else ""
+    opening += f"{asked.option[:LONGEST_CONTEXT]}; so " if asked.option else ""
+    return opening + (f"{above} ¶ " if above else "")
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.split())
+
+
+class _Ranges:
+    """Ranges that do not overlap, for quick look-up."""
+
+    def __init__(self, ranges: Iterable[Range]) -> None:
+        self._ranges = merge(ranges)
+        self._ends = [end for _, end in self._ranges]
+
+    def within(self, start: int, end: int) -> list[Range]:
+        found = self._ranges[bisect_right(self._ends, start) : bisect_left(self._ranges, (end, 0))]
+        return [(max(first, start), min(last, end)) for first, last in found]

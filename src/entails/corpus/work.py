@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from entails.batching import chunks
+from entails.corpus.exact import unknown_options
 from entails.corpus.methods import Query, load_checker
-from entails.corpus.results import Result, Verdict
+from entails.corpus.results import Result, Unbacked
 from entails.corpus.statements import Statement
 from entails.index.sentences import SentenceIndex
 from entails.judges import Options
@@ -21,6 +22,12 @@ class Task:
     index: SentenceIndex
     case: str | None = None
 
+    @property
+    def query(self) -> Query | None:
+        """What a method is asked, if the statement is prose."""
+        reading = self.statement.reading
+        return Query(reading, self.index, wording=self.statement.wording) if reading else None
+
 
 def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Result | Passed]:
     """Yield each task's result. Anything else in the stream keeps its place."""
@@ -28,10 +35,10 @@ def run_tasks(tasks: Iterable[Task | Passed], options: Options) -> Iterator[Resu
     for chunk in chunks(tasks, first=16, largest=128):
         checker = checker or load_checker(options)  # after the first input, so that a bad file costs no download
         todo = [task for task in chunk if isinstance(task, Task)]
-        found = iter(checker.check([Query(t.statement.reading, t.index) for t in todo if t.statement.reading]))
+        found = iter(checker.check([query for task in todo if (query := task.query)]))
         for task in chunk:
             if isinstance(task, Task):
-                yield _in_place(next(found) if task.statement.reading else Result("", "", "skipped", None), task)
+                yield _in_place(next(found) if task.statement.reading else _without_model(task), task)
             else:
                 yield task
 
@@ -66,26 +73,21 @@ def run_groups(
             advance(1)
 
 
+def _without_model(task: Task) -> Result:
+    """Decide on what is not prose."""
+    statement, sentence = task.statement, task.statement.sentence
+    if sentence is None or sentence.kind == "thought":
+        return Result(
+            "", "", "skipped", None, reasons=("It is the model's thinking." if sentence else "The answer is empty.",)
+        )
+    places = unknown_options(task.index, statement.whole, sentence.start, sentence.end)
+    if spans := tuple(Unbacked(start, end, statement.whole[start:end], "unsupported") for start, end in places):
+        reason = f"The sources do not have {' or '.join(dict.fromkeys(f'“{span.text}”' for span in spans))}."
+        return Result("", "", "unsupported", 0.0, reasons=(reason,), spans=spans)
+    return Result("", "", "skipped", None, reasons=("It is code, with no option or setting that the sources lack.",))
+
+
 def _in_place(result: Result, task: Task) -> Result:
     statement, sentence = task.statement, task.statement.sentence
-    return replace(
-        _denial(result) if statement.denied else result,
-        id=statement.id,
-        claim=statement.text,
-        reasons=statement.notes + result.reasons,
-        start=sentence.start if sentence else None,
-        end=sentence.end if sentence else None,
-        case=task.case,
-    )
-
-
-def _denial(result: Result) -> Result:
-    """Turn the result for a statement into that for its denial."""
-    opposite: dict[Verdict, Verdict] = {"supported": "contradicted", "contradicted": "supported"}
-    evidence = tuple(
-        replace(quote, label="contradiction" if quote.label == "entailment" else "entailment")
-        for quote in result.evidence
-    )
-    against = max((quote.score for quote in evidence if quote.label == "entailment"), default=0.0)
-    verdict = opposite.get(result.verdict, result.verdict)
-    return replace(result, verdict=verdict, evidence=evidence, support=None if result.support is None else against)
+    start, end = (sentence.start, sentence.end) if sentence else (None, None)
+    return replace(result, id=statement.id, claim=statement.text, start=start, end=end, case=task.case)

@@ -1,6 +1,7 @@
 """Read a checkpoint's settings and weights under one set of names, whatever its architecture."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -44,10 +45,9 @@ DEBERTA_V3 = {"relative_attention": True, "share_att_key": True, "norm_rel_ebd":
 class Checkpoint:
     """A model as transformers saves it, in a folder or on the hub."""
 
-    def __init__(self, model: str, adapter: Path | None = None) -> None:
+    def __init__(self, model: str, adapters: Sequence[Path] = ()) -> None:
         self.model = model
-        changes = load_file(adapter) if adapter else {}
-        self._changes = {_plain_name(name): change.astype(np.float32) for name, change in changes.items()}
+        self._adapters = [{_plain_name(name): change for name, change in load_file(path).items()} for path in adapters]
         try:
             self.config: dict[str, Any] = dict(json.loads(self.file("config.json").read_bytes()))
             self.architecture = self._architecture()  # before the weights, so that a wrong model costs no download
@@ -108,12 +108,12 @@ class Checkpoint:
         return np.asarray(self._tensors.get_tensor(self._names[name]))
 
     def __getitem__(self, name: str) -> Floats:
-        """Return a tensor. An adapter may replace it, or add the product of `NAME.up` and `NAME.down` to it."""
-        if name in self._changes:
-            return self._changes[name]
-        tensor = self.stored(name).astype(np.float32)
-        if f"{name}.up" in self._changes:
-            tensor += self._changes[f"{name}.up"] @ self._changes[f"{name}.down"]
+        """Return a tensor. Each adapter in turn may give it whole, or add the product of `NAME.up` and `NAME.down`."""
+        last = max((n for n, changes in enumerate(self._adapters) if name in changes), default=-1)
+        tensor = (self._adapters[last][name] if last >= 0 else self.stored(name)).astype(np.float32)
+        for changes in self._adapters[last + 1 :]:
+            if f"{name}.up" in changes:
+                tensor += changes[f"{name}.up"].astype(np.float32) @ changes[f"{name}.down"].astype(np.float32)
         return tensor
 
     def linear(self, name: str) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from entails.encoder.checkpoint import Checkpoint, Floats
 from entails.encoder.graph import Graph
 from entails.encoder.products import Channels, ExactProducts, Int8Products, Products
 from entails.encoder.runtime import Vocabulary, open_session, run
-from entails.encoder.spec import Spec
+from entails.encoder.spec import TAGGING_WINDOW, Spec
 from entails.encoder.transformer import Transformer
 from entails.resources import progress
 
@@ -41,21 +41,22 @@ def save_vocabulary(model: str, folder: Path) -> None:
 
 def save_model(spec: Spec, vocabulary: Vocabulary, folder: Path, *, unsigned: bool) -> None:
     """Write the graph, its weights and its description."""
-    checkpoint = Checkpoint(spec.model, spec.adapter)
+    checkpoint = Checkpoint(spec.model, spec.adapters)
     with progress.task(f"Compiling {spec.model.partition('@')[0]}", total=2) as advance:
         quantized = spec.precision == "int8" and _save_int8(spec, checkpoint, vocabulary, folder, unsigned=unsigned)
         advance(1)
         if not quantized:
             _save_graph(spec, checkpoint, ExactProducts(), folder)
         advance(1)
-    about = {"window": checkpoint.window, "labels": checkpoint.labels, "precision": "int8" if quantized else "fp32"}
+    window = TAGGING_WINDOW if spec.output == "tags" else checkpoint.window
+    about = {"window": window, "labels": checkpoint.labels, "precision": "int8" if quantized else "fp32"}
     (folder / "model.json").write_text(json.dumps(about), encoding="utf-8")
 
 
 def _save_graph(spec: Spec, checkpoint: Checkpoint, products: Products, folder: Path) -> tuple[Graph, str]:
     with (folder / "weights.bin").open("wb") as weights:
         graph = Graph(weights)
-        output = Transformer(graph, checkpoint, products).build(spec)
+        output = Transformer(graph, checkpoint, products, spec).build()
     graph.save(folder / "model.onnx", {spec.output: output})
     return graph, output
 

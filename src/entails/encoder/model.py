@@ -91,7 +91,7 @@ def _compiled(spec: Spec, stamp: str) -> Path:
             _compiler().save_model(spec, _vocabulary(spec.model, stamp), empty, unsigned=unsigned)
 
     unsigned = spec.precision == "int8" and saturates()
-    adapter = hashlib.sha256(spec.adapter.read_bytes()).hexdigest() if spec.adapter else None
+    adapter = " ".join(hashlib.sha256(path.read_bytes()).hexdigest() for path in spec.adapters) or None
     settings = (stamp, spec.output, spec.precision, spec.layers, adapter)
     other = cache_root() / _entry(spec.model, *settings, not unsigned)
     try:

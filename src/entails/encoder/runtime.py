@@ -75,12 +75,15 @@ def run(
 ) -> list[NDArray[np.float32]]:
     """Return the graph's output for each sequence, in order. `reduce` shrinks each one as it arrives."""
 
-    has_tokens = session.get_outputs()[0].name == "tokens"
+    kind = session.get_outputs()[0].name
 
     def call(batch: list[int]) -> list[NDArray[np.float32]]:
         inputs = vocabulary.inputs([sequences[n] for n in batch])
         [output] = session.run(None, inputs)
-        return list(map(reduce, np.split(output, inputs["places"][1:, 0]) if has_tokens else output))
+        if kind == "logits":
+            return list(map(reduce, output))
+        starts = inputs["places"][1:, 0]
+        return list(map(reduce, np.split(output, inputs["segments"].cumsum()[starts] if kind == "tags" else starts)))
 
     cores, workers = _workers(os.getpid())
     batches = list(_batches([padded(len(sequence)) for sequence in sequences], cores))

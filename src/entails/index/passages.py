@@ -15,6 +15,7 @@ class Passage:
     document: str
     path: str | None
     title: str
+    """Its document's title and date."""
     position: int
     """Its number in the document, from 0."""
     quote: str
@@ -45,7 +46,7 @@ class LazyPassages(Sequence[Passage]):
 def to_passages(document: Document) -> list[Passage]:
     """Return the sentences of `document`, in order."""
     path = document.path if document.path != document.id else None
-    title = " ".join((document.title or "").split())
+    title = document.headline
     return [
         Passage(document.id, path, title, position, document.text[sentence.start : sentence.end], sentence)
         for position, sentence in enumerate(split_sentences(document))

@@ -36,9 +36,9 @@ it as a further logit; without one, it is the probability of not being neutral.
 class NeuralJudge:
     """Judges pairs of any length. A model without a contradiction label is two-way."""
 
-    def __init__(self, options: Options, *, adapter: Path | None = None) -> None:
+    def __init__(self, options: Options, *adapters: Path) -> None:
         name, precision = options.get("model") or JUDGE_MODEL, options.get("precision", "int8")
-        self.model = load_model(Spec(name, "logits", precision, adapter=adapter))
+        self.model = load_model(Spec(name, "logits", precision, adapters=adapters))
         self._memory = Memory(self.model)
         self.threshold = probability_threshold(options)
         self._columns = [_column(label) for label in self.model.labels]

@@ -1,12 +1,16 @@
-"""An LLM's answer as a document: Markdown, less its citation marks."""
+"""An LLM's answer as a document: Markdown less its citation marks, or the values of JSON. Thinking is set apart."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from entails.readers.fields import as_text
+from entails.readers.inline import merge
+from entails.readers.json_layout import json_fields, prose_blocks
 from entails.readers.markdown import fences, lay_out
-from entails.text.document import Document, Range
+from entails.text.document import Block, Document, Range
 
 _NUMBERS = r"\d{1,3}(?:\s?[,;–-]\s?\d{1,3}){0,30}"
 _KIND = r"(?:doc(?:ument)?|source|src|ref(?:erence)?|cit(?:e|ation)|context|passage|chunk|web)s?"
@@ -33,19 +37,46 @@ _REFERENCE_LIST = re.compile(
        (?:\[\^?\d{{1,3}}\][^\n]*+ | (?:\[[^\[\]\n]++\]{_URL}|https?://\S++|(?-x:{_FILE}))[ .\r]*+$))++""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_SENTENCE_WORDS = 5  # a shorter value is read after its key
 _FENCE = re.compile(r"`{3,}|~{3,}")
+_THINKING = re.compile(r"<(/?)(think|thinking|thoughts?|reasoning|scratchpad)>", re.IGNORECASE)
+_CODE_MARKS = re.compile(r"[={}<>\\]|\w\(|(?<!\S)--?[a-z]|^\s*+(?:[#$]|//)", re.MULTILINE)
 
 
 def answer_document(text: str, *, id: str = "answer") -> Document:
-    """Read an answer as Markdown. The text is unchanged; markup and citation marks are hidden.
+    """Read an answer as Markdown or JSON. The text is unchanged; markup and citation marks are hidden.
 
     >>> answer_document("It is **late** [1].").hidden
     ((6, 8), (12, 18))
     """
     as_text(text, "the answer")
-    masked = [*_fences_around_prose(text), *(found.span() for found in _REFERENCE_LIST.finditer(text))]
-    blocks, hidden = lay_out(text, id, masked=masked, loose=True, marks=_citations)
-    return Document(id, text, blocks=blocks, hidden=hidden)
+    thoughts = list(_thoughts(text))
+    edges = [0, *(edge for thought in thoughts for edge in thought), len(text)]
+    said = "".join("\n" * (end - start) if n % 2 else text[start:end] for n, (start, end) in enumerate(pairwise(edges)))
+    hidden: tuple[Range, ...]
+    if (fields := json_fields(said)) is not None:
+        known = (field for field in fields if said[field.start : field.end] != "null")
+        blocks = tuple(b for f in known for b in prose_blocks(said, f, labelled=len(f.value.split()) < _SENTENCE_WORDS))
+        hidden = tuple(merge(mark for block in blocks for mark in _citations(said, block.start, block.end, ())))
+    else:
+        masked = [*_fences_around_prose(said), *(found.span() for found in _REFERENCE_LIST.finditer(said))]
+        blocks, hidden = lay_out(said, id, masked=masked, loose=True, marks=_citations)
+    parts = sorted([*blocks, *(Block(*span, "thought") for span in thoughts)], key=lambda block: block.start)
+    whole = (replace(b, reading=text[b.start : b.end]) if b.kind in ("code", "thought") else b for b in parts)
+    return Document(id, text, blocks=tuple(whole), hidden=hidden)
+
+
+def _thoughts(text: str) -> Iterator[Range]:
+    """A chat template may have opened the first block itself. One that is never closed is read like any other text."""
+    opened: int | None = len(text) - len(text.lstrip())
+    for n, tag in enumerate(_THINKING.finditer(text)):
+        if text[tag.start() - 1 : tag.start()] == "`":
+            opened = opened if n else None
+        elif not tag[1]:
+            opened = tag.start() if opened is None or n == 0 else opened
+        elif opened is not None:
+            yield opened, tag.end()
+            opened = None
 
 
 def _citations(text: str, start: int, end: int, code: Sequence[Range]) -> Iterator[Range]:
@@ -62,18 +93,18 @@ def _citations(text: str, start: int, end: int, code: Sequence[Range]) -> Iterat
 
 
 def _fences_around_prose(text: str) -> Iterator[Range]:
-    """Find fences that hold no code: one around the whole answer, or a stray one that is never closed."""
+    """Find fences that hold no code: by their label or their sentences, or a stray one that is never closed."""
     if not _FENCE.search(text):
         return
-    for opening, closing, marker, _ in fences(text):
+    for opening, closing, marker, content in fences(text):
         info = text[opening[0] + len(marker) : opening[1]].strip().lower()
-        is_text = info in ("", "text", "txt", "plaintext")
-        names_language = " " not in info and not is_text
-        if (
-            info in ("markdown", "md")
-            or (is_text and not (text[: opening[0]] + text[closing[1] if closing else len(text) :]).strip())
-            or not (closing or names_language)
-        ):
+        is_text = info in ("markdown", "md", "text", "txt", "plaintext") or _is_prose(content)
+        names_language = bool(info) and " " not in info
+        if is_text or not (closing or names_language):
             yield (opening[0], opening[0] + len(marker)) if " " in info else opening
             if closing:
                 yield closing
+
+
+def _is_prose(content: str) -> bool:
+    return content.rstrip().endswith((".", "!", "?")) and not _CODE_MARKS.search(content)

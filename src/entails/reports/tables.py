@@ -17,7 +17,19 @@ from entails.reports.printable import printable
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _GROUNDS = ("evidence_for", "evidence_against", "reasons")
 _CLAIM_COLUMNS = ("id", "claim", "verdict", "support", *_GROUNDS, "closest")
-_NOVELTY_COLUMNS = ("document", "start", "end", "line", "page", "text", "status", "support", *_GROUNDS, "news_share")
+_NOVELTY_COLUMNS = (
+    "document",
+    "start",
+    "end",
+    "line",
+    "page",
+    "text",
+    "status",
+    "support",
+    *_GROUNDS,
+    "news_share",
+    "spans",
+)
 
 
 def claims_csv(results: Iterable[Result]) -> Iterator[str]:
@@ -103,9 +115,9 @@ def _record(item: Result | Novelty | BadCase) -> dict[str, Any]:
         record["evidence_for"] = _quotes(found for found in item.evidence if found.label == "entailment")
         record["evidence_against"] = _quotes(found for found in item.evidence if found.label == "contradiction")
         record["reasons"] = " ".join(item.reasons)
+        record["spans"] = " | ".join(f"{span.label} {span.start}-{span.end}: {span.text}" for span in item.spans)
     if isinstance(item, Result):
         record["closest"] = _quotes(item.near_misses[:1])
-        record["spans"] = " | ".join(f"{span.label} {span.start}-{span.end}: {span.text}" for span in item.spans)
     return record
 
 

@@ -72,6 +72,8 @@ def novelty_text(sentences: Iterable[Novelty]) -> Iterator[Line]:
         for sentence in group:
             body = Text.assemble(plain(sentence.text, "bold"), _position(sentence))
             yield Line(badge(sentence.status, _MARGIN), body)
+            if sentence.status == "new" and sentence.spans:
+                yield _detail("new part", plain(", ".join(f"“{span.text}”" for span in sentence.spans)))
             yield from _grounds(sentence)
             yield Line()
     yield _count(counted(tally.outcomes.total(), "sentence"), tally.outcomes, _STATUSES)

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-BlockKind = Literal["paragraph", "heading", "item", "row", "code"]
+from entails.text.moments import MONTHS
+
+BlockKind = Literal["paragraph", "heading", "item", "row", "code", "thought"]
 Range = tuple[int, int]
 """A start and an end in a text."""
 
@@ -42,3 +44,9 @@ class Document:
     """Ordered (offset, line of the file) marks, where the text's own lines are not the file's."""
     pages: tuple[int, ...] = ()
     """The offset at which each page starts."""
+
+    @property
+    def headline(self) -> str:
+        """The title and the date, which say what its sentences are about."""
+        day = f"({self.date.day} {MONTHS[self.date.month - 1]} {self.date.year})" if self.date else ""
+        return " ".join([*(self.title or "").split(), day]).strip()

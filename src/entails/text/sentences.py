@@ -22,6 +22,10 @@ CONTENT = re.compile(r"[^\s\0](?:.*[^\s\0])?", re.DOTALL)
 WORD = re.compile(r"[^\W_]")
 ENUMERATED = re.compile(r"(?:[;:,]|\band|\bor)\s+(?=\((?:[a-z]|[ivx]{2,4}|\d)\)\s)")
 SPACED_DECIMAL = re.compile(r"(?<![\d,])\d{1,3}\. \d{1,2}(?: ?[a-z%])")  # "98. 7 per cent", in tokenised text
+CLAUSE_TITLE = re.compile(
+    r"[A-Z][a-z-]{3,}(?:,? (?:[A-Z][\w-]*|of|and|or|to|the|for)){0,4}\."
+)  # "4. Late Payment. The…"
+SPEAKER = re.compile(r"\0*[A-Z][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}\0*:(?=\0* )")
 BREAKS = [re.compile(pattern) for pattern in (r"[.!?][\"'”’)]*\s+(?![a-z\d])", r";\s+", r"[,:]\s+", r"\s+")]
 
 
@@ -39,7 +43,8 @@ class Sentence:
     heading: str
     """The headings that it stands under, outermost first."""
     lead_in: str
-    """For a list item or a clause, the words that it completes. For a row, its table's caption."""
+    """For a list item or a clause, the words that it completes. For a row, its table's caption. Further
+    into a turn of a transcript, its speaker."""
     opens_block: bool
 
 
@@ -57,27 +62,37 @@ def split_sentences(document: Document) -> list[Sentence]:
     headings: dict[int, str] = {}
     lead_ins: dict[int, str] = {}
     question = ""  # which "☐ Yes" and "☒ No" answer, if they stand on lines of their own
+    turns = sum(bool(_turn(masked, block)) for block in blocks)
     for block in blocks:
         if block.kind == "heading":
             headings = {level: text for level, text in headings.items() if level < block.level}
         depth = block.level if block.kind == "item" else 0
         lead_ins = {level: text for level, text in lead_ins.items() if level < depth}
         heading, lead_in, text = ". ".join(headings.values()), " ".join(lead_ins.values()), ""
-        for n, ((start, end), opening) in enumerate(_pieces(masked, block)):
+        pieces = list(_pieces(masked, block))
+        speaker = _read(turn.group()) if turns > 1 and (turn := _turn(masked, block)) else ""
+        for n, ((start, end), opening) in enumerate(pieces):
             text = _read(block.reading or masked[start:end])
             line = marks[max(bisect_right(offsets, start) - 1, 0)][1]
             page = bisect_right(document.pages, start) or None
-            lead = f"{block.caption or lead_in} {opening}".strip() if n == 0 or opening or block.caption else ""
+            lead = f"{block.caption or lead_in} {opening}".strip() if n == 0 or opening or block.caption else speaker
             if BOX_ANSWER.match(text):
                 lead = lead or question
             else:
                 question = text
-            sentences.append(Sentence(start, end, line, page, text, block.kind, heading, lead, opens_block=n == 0))
+            names_clause = n == 0 and len(pieces) > 1 and block.kind == "item" and CLAUSE_TITLE.fullmatch(text)
+            kind = "heading" if names_clause else block.kind
+            sentences.append(Sentence(start, end, line, page, text, kind, heading, lead, opens_block=n == 0))
+            heading = ". ".join(filter(None, [heading, text.rstrip(".")])) if names_clause else heading
         if block.kind == "heading" and text:
             headings[block.level] = text
         elif text.endswith((":", "-", "—", "–")) or (depth == 0 and text[-1:].isalpha()):
             lead_ins[depth] = text
     return sentences
+
+
+def _turn(masked: str, block: Block) -> re.Match[str] | None:
+    return SPEAKER.match(masked, block.start, block.end) if block.kind == "paragraph" else None
 
 
 def _mask(text: str, hidden: Iterable[Range], filler: str) -> str:

@@ -10,7 +10,7 @@ from entails.corpus.assessment import Assessment
 from entails.corpus.batch import case_tasks
 from entails.corpus.decision import Decision, claim_signal
 from entails.corpus.findings import to_result
-from entails.corpus.methods import METHODS, Query
+from entails.corpus.methods import METHODS
 from entails.corpus.neural import NeuralChecker
 from entails.corpus.signals import signals
 from entails.corpus.work import Task
@@ -75,12 +75,12 @@ def calibrate(cases: Iterable[Case | BadCase], *, name: str = "the cases", **opt
 
 
 def _hear(cases: Sequence[Case], checker: NeuralChecker) -> list[_Heard]:
-    """Assess the claims that the decision has a say in: not "No.", nor one with no sentence to judge."""
+    """Assess the claims that the decision has a say in: not one with no sentence to judge."""
     asked = [
-        (n, claim.label or "", Query(task.statement.reading, task.index))
+        (n, claim.label or "", query)
         for n, case in enumerate(cases)
         for claim, task in zip(case.claims, case_tasks(case, case.id), strict=False)
-        if isinstance(task, Task) and task.statement.reading and not task.statement.denied
+        if isinstance(task, Task) and (query := task.query)
     ]
     times = Counter(query.claim for _, _, query in asked)
     heard = []
@@ -88,7 +88,7 @@ def _hear(cases: Sequence[Case], checker: NeuralChecker) -> list[_Heard]:
         for chunk in chunks(asked, first=16, largest=64):
             for (n, label, query), found in zip(chunk, checker.assess([query for _, _, query in chunk]), strict=True):
                 own = {claim_signal(query.claim): 1.0} if times[query.claim] >= RECURRING else {}
-                heard += [_Heard(n, found, Labelled(signals(found) | own, label))] if found else []
+                heard += [_Heard(n, found, Labelled(signals(found) | own, label))] if found.is_decidable else []
             advance(len(chunk))
     if not heard:
         raise InputError("no claim has a source sentence to be judged against; give cases with sources")

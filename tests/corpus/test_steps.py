@@ -5,6 +5,8 @@ from collections import Counter
 import pytest
 
 import entails
+from entails.corpus import context
+from entails.corpus.reader import Reader
 from entails.encoder.model import Model
 
 FACT = "The Wend viaduct was painted green."
@@ -50,9 +52,24 @@ def test_a_sentence_that_settles_a_claim_is_not_judged_again_with_others():
         f"{FILLER[0]} {FILLER[1]} The Wend viaduct was never painted green.",
     ],
 )
-def test_a_claim_that_stands_word_for_word_is_still_read_with_what_refutes_it(refutation):
-    _, read = premises(FACT, [f"{FACT} {refutation}"])
-    assert any(FACT in text and refutation.rpartition(". ")[2] in text for text in read)
+def test_a_claim_that_stands_word_for_word_is_still_read_with_what_refutes_it(refutation, monkeypatch):
+    pages, read = [], Reader.read
+    monkeypatch.setattr(Reader, "read", lambda self, asked: pages.extend(asked) or read(self, asked))
+    entails.check([FACT], sources=[" ".join([*FILLER[2:], FACT, refutation])])
+    assert any({FACT, refutation.rpartition(". ")[2]} <= set(page.passages.values()) for page in pages)
+
+
+def test_a_plainly_backed_answer_takes_one_pass(judged):
+    results = entails.check(answer=f"{FACT} It is 40 metres high.", sources=[f"{FACT} The viaduct is 40 metres high."])
+    assert ([result.verdict for result in results], len(judged)) == (["supported"] * 2, 1)
+
+
+def test_the_links_of_a_served_corpus_are_not_kept_without_end(monkeypatch):
+    monkeypatch.setattr(context, "MOST_RESOLVED", 5)
+    index = entails.Corpus.from_texts(FILLER).index
+    for number in range(len(FILLER)):
+        context.read(index, number, FACT)
+    assert len(context._links[index]) <= 6
 
 
 def test_strays_from_many_documents_are_judged_only_alone():
