@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.processes import ENTAILS, measure
-from entails.resources.corpora import plain_texts
+from entails.resources.packages import plain_texts
 
 
 def build(copies: int) -> None:

@@ -20,8 +20,8 @@ from nltk.wsd import lesk
 from scipy.optimize import linear_sum_assignment
 
 from entails.evaluation.rte import labelled_pairs
-from entails.judges.sagan import SaganAnalyser, read_together
-from entails.judges.sagan_features import FEATURES, NO_SYNSET
+from entails.judges.sagan.features import FEATURES, NO_SYNSET
+from entails.judges.sagan.judge import SaganAnalyser, read_together
 
 
 class Plain:

@@ -4,34 +4,62 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "entails"
-ROWS = re.findall(r"^\| (`.+?`) \|", (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8"), re.MULTILINE)
+PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+ROWS = re.findall(r"^\| (`.+?`) \|", PAGE.partition("## A claim's way")[0], re.MULTILINE)
 LEVEL = {name: level for level, row in enumerate(ROWS) for name in re.findall(r"`(\w+)`", row)}
 
 
-def imported_packages(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("entails."):
-            yield node.module.split(".")[1]
-
-
-def test_no_package_imports_from_a_row_above_it():
-    upward = {
-        (path.relative_to(SOURCE).as_posix(), other)
-        for path in SOURCE.rglob("*.py")
-        if not (package := path.relative_to(SOURCE).parts[0].removesuffix(".py")).startswith("__")
-        for other in imported_packages(path)
-        if LEVEL[other] < LEVEL[package]
+MODULES = {".".join(path.with_suffix("").parts[len(SOURCE.parts) - 1 :]): path for path in SOURCE.rglob("*.py")}
+MODULES = {name.removesuffix(".__init__"): path for name, path in MODULES.items()}
+IMPORTS = {
+    name: {
+        inner if (inner := f"{node.module}.{alias.name}") in MODULES else node.module
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "entails"
+        for alias in node.names
     }
-    assert upward == {("corpus/results.py", "reports")}  # a result's notebook view
+    for name, path in MODULES.items()
+}
+PAPERS = ("judges", "senses", "wordnet", "counts")
+
+
+def package(module):
+    return [*module.split("."), ""][1]
+
+
+def test_a_package_imports_only_from_the_rows_below_it():
+    pairs = {(package(name), package(other)) for name, others in IMPORTS.items() for other in others}
+    assert not {(a, b) for a, b in pairs if a not in ("", "__main__", b) and LEVEL[b] <= LEVEL[a]}
+
+
+def test_there_is_no_circle_of_imports():
+    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+
+
+def test_the_default_method_imports_nothing_of_the_papers():
+    assert not {package(other) for name in IMPORTS if package(name) == "verify" for other in IMPORTS[name]} & {*PAPERS}
+
+
+def test_the_page_lists_every_step_of_the_default_method():
+    steps = {
+        f"entails.{name}" for name in re.findall(r"^\| `([\w.]+)` \|", PAGE.partition("## A claim's way")[2], re.M)
+    }
+    assert {name for name in MODULES if name.startswith("entails.verify.")} <= steps <= set(MODULES)
+    assert len(steps) <= 12
 
 
 def test_the_default_method_loads_no_heavy_library():
     script = (
         "import sys, entails; entails.check(['A boat left.'], sources=['The ferry left.']); entails.judge('A.', 'B.');"
-        "print([m for m in ('torch', 'transformers', 'spacy', 'nltk', 'entails.wordnet') if m in sys.modules])"
+        f"heavy = ('torch', 'transformers', 'spacy', 'nltk', *(f'entails.{{p}}.' for p in {PAPERS}));"
+        "print([m for m in sys.modules if m.startswith(heavy)])"
     )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+        == "['entails.judges.table']\n"
+    )

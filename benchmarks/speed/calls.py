@@ -28,7 +28,7 @@ def novel(folder: Path) -> stopwatch.Work:
 
 
 def senses(folder: Path, method: str = "neural") -> stopwatch.Work:
-    from entails.readers.sense_corpora import read_sense_input
+    from entails.senses.corpora import read_sense_input
 
     [file] = folder.glob("texts.*")
     texts = read_sense_input(file, on_unreadable=print)

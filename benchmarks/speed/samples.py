@@ -10,9 +10,8 @@ from xml.sax.saxutils import escape, quoteattr
 from benchmarks.stopwatch import read_lines
 from entails import Document, load_wordnet
 from entails.evaluation.rte import rte_pairs
-from entails.readers.sense_corpora import read_sense_corpus
-from entails.resources.corpora import plain_texts
-from entails.resources.packages import package_folder
+from entails.resources.packages import package_folder, plain_texts
+from entails.senses.corpora import read_sense_corpus
 from entails.senses.tagging import tag_texts
 from entails.senses.vectors import passages
 from entails.text.sentences import split_sentences

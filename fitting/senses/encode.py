@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from entails.encoder.model import load_model
-from entails.readers.sense_corpora import read_sense_corpus
 from entails.resources.packages import package_folder
+from entails.senses.corpora import read_sense_corpus
 from entails.senses.vectors import TOPIC_ENCODER, WORD_ENCODER, Passage, encode, passages, span_vectors
 from entails.wordnet import Synset, WordNet, load_wordnet
 

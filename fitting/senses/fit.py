@@ -19,8 +19,8 @@ from scipy.sparse import csr_array, diags_array
 from torch import nn
 from torch.nn import functional
 
+from entails.senses.neural import FILE, key_digests
 from entails.senses.vectors import ENCODERS
-from entails.senses.weights import FILE, key_digests
 from entails.wordnet import WordNet, load_wordnet
 from entails.wordnet.database import RELATIONS
 from entails.wordnet.ragged import spread
@@ -196,7 +196,7 @@ def quantised(name: str, matrix: np.ndarray, largest: int = 127) -> dict[str, np
 
 
 def tensors(wordnet: WordNet, data: Data, words: Tower, vectors: np.ndarray, settings: Settings) -> dict:
-    """Return what `entails.senses.weights.Weights` reads."""
+    """Return what `entails.senses.neural.Weights` reads."""
     senses = np.flatnonzero(data.sizes > 1)
     digests = key_digests(wordnet.arrays["sense_keys"][senses].tolist())
     senses = senses[digests.argsort()]

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from invented import Record, claim, invent
 
-from entails.corpus.methods import Query
 from entails.index.sentences import SentenceIndex
 from entails.readers import BadCase, Case, Claim, Span, read_cases, read_pairs, to_documents
 from entails.resources.packages import package_folder
+from entails.statements import Query
 
 PUBLIC = ("scifact", "contractnli", "wice", "qags")
 WITHOUT_EVIDENCE = ("wice", "qags")

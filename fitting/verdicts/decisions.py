@@ -1,30 +1,34 @@
 """Fit the decision to claims and answers whose sources no adapter was fitted to."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from entails.method import Task
 from lessons import index_of, marked_texts, statements_of
 from marked import AT_FAULT, BACKED, LABELS, Marked
 
 from entails.batching import chunks
-from entails.corpus.assessment import Assessment
-from entails.corpus.neural import NeuralChecker
-from entails.corpus.work import Task
 from entails.errors import InputError
+from entails.training.decision import Labelled, fit_decision
+from entails.verify.assessment import Assessment, signals
+from entails.verify.decision import Decision
+from entails.verify.method import DefaultMethod
 
 CLAIMS = dict.fromkeys(("summedits", "expertqa", "factcheckgpt", "cg2c", "fm2", "tabfact", "refchecker", "scitab"), 150)
 CLAIMS |= {"evidence-inference": 100, "mtrag": 84}
 ANSWERS = {"ragtruth": 400, "answers": 500, "infotabs": 60, "stories": 60}
 ANSWERS |= dict.fromkeys(("json", "replies", "records", "accounts", "matrices"), 40)
 """The most texts that are taken from each set."""
+PRIOR = Decision({}, {})
 NAMES = {tags: name for name, tags in LABELS.items()}
 
 
 @dataclass(frozen=True)
-class Heard:
+class Assessed:
     """A claim, or a sentence of an answer."""
 
     source: str
@@ -38,7 +42,7 @@ class Heard:
         return NAMES[self.marked.label or int(np.bitwise_or.reduce(allowed)) & AT_FAULT or BACKED]
 
 
-def hear(data: Path, amounts: dict[str, int], checker: NeuralChecker) -> Iterator[Heard]:
+def assess(data: Path, amounts: dict[str, int], method: DefaultMethod) -> Iterator[Assessed]:
     for source, amount in amounts.items():
         asked = []
         for marked in islice(marked_texts(data, source, held_out=True), amount):
@@ -48,20 +52,20 @@ def hear(data: Path, amounts: dict[str, int], checker: NeuralChecker) -> Iterato
             except InputError:  # not English
                 continue
         for chunk in chunks(asked, first=128, largest=128):
-            found = checker.assess([query for _, query in chunk])
-            yield from (Heard(source, marked, one) for (marked, _), one in zip(chunk, found, strict=True))
+            found = method.assess([query for _, query in chunk])
+            yield from (Assessed(source, marked, one) for (marked, _), one in zip(chunk, found, strict=True))
 
 
 def fit_decisions(data: Path) -> Iterator[tuple[str, Decision]]:
-    """Yield the default's decision, and the one for a judge that runs without adapters or tags."""
-    yield "adapted", decide(list(hear(data, CLAIMS | ANSWERS, NeuralChecker({}))), PRIOR)
-    stock = NeuralChecker({"model": JUDGE_MODEL})
-    yield "stock", decide(list(hear(data, STOCK, stock)), STOCK_PRIOR)
+    yield "adapted", decide(list(assess(data, CLAIMS | ANSWERS, DefaultMethod({}))), PRIOR)
 
 
-def decide(heard: Sequence[Heard], prior: Decision) -> Decision:
+def decide(assessed: Sequence[Assessed], prior: Decision) -> Decision:
     """Each set weighs the same, and so do its true and its false claims, since users' shares of them are unknown."""
-    heard = [one for one in heard if one.assessment.is_decidable and not one.assessment.unfounded]
-    counts = Counter((one.source, one.label == "supported") for one in heard)
-    rows = [Labelled(signals(one.assessment), one.label, _weight(one, counts)) for one in heard]
-    return fit_decision(rows, prior, stiffness=STIFFNESS)
+    assessed = [one for one in assessed if one.assessment.is_decidable and not one.assessment.unfounded]
+    counts = Counter((one.source, one.label == "supported") for one in assessed)
+    rows = [
+        Labelled(signals(one.assessment), one.label, 50 / counts[one.source, one.label == "supported"])
+        for one in assessed
+    ]
+    return fit_decision(rows, prior)

@@ -7,12 +7,11 @@ from random import Random
 
 from claims import WITHOUT_EVIDENCE, Item
 
-from entails.corpus.context import Reading, gloss, premise, read, with_needs
-from entails.corpus.ranking import Ranker, Ranking
-from entails.corpus.retrieval import candidates, with_meaning
-from entails.corpus.selection import choose_together
 from entails.text.comparison import compare
 from entails.text.words import stems
+from entails.verify.context import Excerpt, gloss, premise, read, with_needs
+from entails.verify.retrieval import Ranker, Ranking, candidates, with_meaning
+from entails.verify.selection import choose_together
 
 # Which of entailment, neutral and contradiction a label allows.
 STANCES = {
@@ -72,7 +71,7 @@ def _evidence(item: Item, ranking: Ranking) -> dict[int, bool]:
     return known
 
 
-def _example(item: Item, readings: list[Reading], label: str) -> Example:
+def _example(item: Item, readings: list[Excerpt], label: str) -> Example:
     text = premise(item.query.index, with_needs(item.query.index, readings), set(stems(item.query.claim)))
     return Example(item.source, compare(item.query.claim, text).harmonised, item.query.claim, STANCES[label])
 

@@ -12,7 +12,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from entails.corpus.neural import WEIGHTS
+from entails.verify.method import WEIGHTS
 
 
 def judge(data: Path, work: Path) -> None:

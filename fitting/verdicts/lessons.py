@@ -26,18 +26,18 @@ from marked import (
 from stories import stories
 from tabled import generated
 
-from entails.corpus.context import premise
-from entails.corpus.exact import worked_out
-from entails.corpus.neural import WEIGHTS
-from entails.corpus.reader import encode
-from entails.corpus.retrieval import BY_WORDS, by_words
-from entails.corpus.selection import Page, choose_together, for_window, in_context
-from entails.corpus.statements import Statement, Window, from_answer, from_claims, from_document
 from entails.errors import InputError
 from entails.index.sentences import SentenceIndex
-from entails.judges.neural import ENTAILMENT, NeuralJudge
 from entails.readers import Claim, to_documents
+from entails.statements import Statement, Window, from_answer, from_claims, from_document
 from entails.text.words import stems
+from entails.verify.context import premise
+from entails.verify.exact import worked_out
+from entails.verify.judge import ENTAILMENT, NeuralJudge
+from entails.verify.method import WEIGHTS
+from entails.verify.reader import encode
+from entails.verify.retrieval import BY_WORDS, by_words
+from entails.verify.selection import Page, choose_together, for_window, in_context
 
 FOLDERS = {"ragtruth": "answers", "infotabs": "tables", "tabfact": "tables", "scitab": "tables"}
 LEFT_OUT = ("refchecker", "scitab")

@@ -15,10 +15,10 @@ from network import Network
 from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
-from entails.corpus.neural import WEIGHTS
 from entails.encoder.checkpoint import Checkpoint
 from entails.encoder.spec import JUDGE_MODEL
 from entails.resources.cores import allowed_cores
+from entails.verify.method import WEIGHTS
 
 PASSES = 3
 """The rate is steady until the last pass, in which it falls to nothing."""

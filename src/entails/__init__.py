@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from entails.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from entails.corpus.batch import check, check_cases
-    from entails.corpus.corpus import Corpus
-    from entails.corpus.indexing import IndexUpdate, update_index
-    from entails.corpus.novelty import digest, iter_novel, novel
-    from entails.corpus.results import Evidence, Novelty, Result, Unbacked
+    from entails.checker import Checker, check, check_cases
+    from entails.corpus import Corpus
     from entails.errors import EntailsError
-    from entails.judges import Judgement, judge, judge_pairs
+    from entails.index.updating import IndexUpdate, update_index
+    from entails.judges import judge, judge_pairs
+    from entails.novelty import digest, iter_novel, novel
     from entails.readers.records import BadCase, Case, Claim, Pair
     from entails.reports.html import Report
+    from entails.results import CaseResult, Evidence, Judgement, Novelty, Result, Unbacked
     from entails.senses.disambiguation import disambiguate, disambiguate_texts
     from entails.senses.results import WordSense
     from entails.text.document import Document
@@ -29,18 +29,20 @@ _MODULES = {
     "entails.wordnet": ("Similarity", "load_wordnet", "similarities", "similarity", "similarity_matrix"),
     "entails.senses.results": ("WordSense",),
     "entails.senses.disambiguation": ("disambiguate", "disambiguate_texts"),
-    "entails.judges": ("Judgement", "judge", "judge_pairs"),
-    "entails.corpus.results": ("Evidence", "Novelty", "Result", "Unbacked"),
-    "entails.corpus.corpus": ("Corpus",),
-    "entails.corpus.indexing": ("IndexUpdate", "update_index"),
-    "entails.corpus.novelty": ("digest", "iter_novel", "novel"),
+    "entails.judges": ("judge", "judge_pairs"),
+    "entails.results": ("CaseResult", "Evidence", "Judgement", "Novelty", "Result", "Unbacked"),
+    "entails.corpus": ("Corpus",),
+    "entails.index.updating": ("IndexUpdate", "update_index"),
+    "entails.novelty": ("digest", "iter_novel", "novel"),
     "entails.reports.html": ("Report",),
-    "entails.corpus.batch": ("check", "check_cases"),
+    "entails.checker": ("Checker", "check", "check_cases"),
 }
 
 __all__ = [
     "BadCase",
     "Case",
+    "CaseResult",
+    "Checker",
     "Claim",
     "Corpus",
     "Document",

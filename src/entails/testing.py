@@ -6,14 +6,15 @@ from typing import Unpack
 
 from rich.console import Console
 
-from entails.corpus.corpus import Claims, Corpus
-from entails.corpus.results import Result
-from entails.judges import Options
+from entails.checker import Claims
+from entails.corpus import Corpus
+from entails.options import Options
 from entails.readers.values import Sources, to_claims
 from entails.reports.gate import Gate
 from entails.reports.lines import render
 from entails.reports.tally import Tally
 from entails.reports.text import claims_text, left_out_text
+from entails.results import Result
 
 
 def assert_supported(

@@ -5,8 +5,8 @@ from importlib import metadata
 
 import pytest
 
-from entails.corpus.methods import METHODS
 from entails.judges import JUDGES
+from entails.judges.table import METHODS
 
 
 def test_version(run):

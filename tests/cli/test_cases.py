@@ -5,8 +5,7 @@ import json
 import pytest
 
 import entails
-from entails.corpus.batch import CASES
-from entails.corpus.codec import decode, encode
+from entails.batch.jobs import CASES, decode, encode
 from entails.readers import parse_case
 from entails.reports.gate import Gate
 from entails.reports.tally import Tally

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from entails.corpus.journal import open_journal
+from entails.batch.journal import open_journal
 
 
 def case(n):

@@ -152,9 +152,9 @@ def test_a_report_is_not_indexed_and_one_in_an_older_index_is_left_out(run, monk
     run("check", "docs", "--answer", "summary.md", *QUICK, "--output", "docs/report.txt")
     assert "in 2 documents" in run("index", "new", "docs").out
     with monkeypatch.context() as older:
-        older.setattr("entails.corpus.exclusion.is_report", lambda _: False)
+        older.setattr("entails.index.exclusion.is_report", lambda _: False)
         assert "in 3 documents" in run("index", "old", "docs").out
-    monkeypatch.setattr("entails.corpus.exclusion.MOST_OPENED", most_opened)
+    monkeypatch.setattr("entails.index.exclusion.MOST_OPENED", most_opened)
     checked = run("check", "old", "--answer", "summary.md", *GATE, *JSONL)
     assert (checked.status, checked.records[0]["left_out"][0]["path"]) == (1, "docs/report.txt")
 

@@ -1,8 +1,7 @@
 import pytest
 
 from entails import Claim, Evidence, Result
-from entails.evaluation.claims import score_claims
-from entails.evaluation.evidence import count_evidence
+from entails.evaluation.claims import count_evidence, score_claims
 from entails.readers import Span
 
 

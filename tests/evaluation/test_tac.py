@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from entails.errors import InputError
 from entails.evaluation.tac import answer_topics, score_answers
-from entails.readers.tac import read_answers, read_topics
-from entails.reports.challenges import submission_xml
+from entails.evaluation.tac_files import read_answers, read_topics, submission_xml
 
 ROOT = Path(__file__).parents[2] / "examples/tac"
 A, B, C = ("d", 1), ("d", 2), ("e", 1)

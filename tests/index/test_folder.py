@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from entails import Corpus
-from entails.corpus.indexing import update_index
 from entails.errors import InputError, ResourceError
 from entails.index.folder import sole_writer
+from entails.index.updating import update_index
 
 FILE_EVENTS = ("os.mkdir", "os.link", "os.rename", "os.remove", "os.rmdir", "os.chmod")
 

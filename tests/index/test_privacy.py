@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from entails import Corpus
-from entails.corpus.indexing import update_index
 from entails.index import writing
+from entails.index.updating import update_index
 
 SECRET = "zq7xk93vw"  # it shares no letters with its neighbours, so neither compression nor stemming hides it
 

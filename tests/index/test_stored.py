@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 from entails import Corpus
-from entails.corpus.indexing import update_index
 from entails.errors import InputError
 from entails.index.folder import FORMAT, sole_writer
 from entails.index.passages import to_passages
+from entails.index.updating import update_index
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -213,8 +213,8 @@ def test_an_index_with_the_stems_of_another_tantivy_answers_rightly(docs, monkey
 
 def test_what_another_version_read_is_read_again(docs, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("entails.corpus.indexing.metadata", SimpleNamespace(version=lambda _: "0.0.1"))
-        patch.setattr("entails.corpus.indexing.to_passages", lambda document: to_passages(document)[:1])
+        patch.setattr("entails.index.updating.metadata", SimpleNamespace(version=lambda _: "0.0.1"))
+        patch.setattr("entails.index.updating.to_passages", lambda document: to_passages(document)[:1])
         counts(docs)
     assert counts(docs) == (0, 0, 0, 3)
     assert_mirrors(docs)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import entails
-from entails.judges.sagan import read_together
-from entails.judges.sagan_features import FEATURES, NO_SYNSET, Concept, SaganFeatures
-from entails.judges.sagan_senses import choose_senses
-from entails.judges.svm import Svm
+from entails.judges.sagan.features import FEATURES, NO_SYNSET, Concept, SaganFeatures
+from entails.judges.sagan.judge import read_together
+from entails.judges.sagan.senses import choose_senses
+from entails.judges.sagan.svm import Svm
 from entails.wordnet import Taxonomy, WordNet, load_wordnet
+from entails.wordnet.compiler import compile_wordnet
 
 PARENTS = {
     "noun": {"entity": None, "animal": "entity", "dog": "animal", "cat": "animal", "tool": "entity", "saw": "tool"},
@@ -29,7 +30,7 @@ def features(tmp_path_factory):
         (folder / f"index.{name}").write_text("".join(f"{w} {pos} 1 0 1 0 {at[w]}\n" for w in parents))
         (folder / f"{name}.exc").touch()
     (folder / "cntlist.rev").touch()
-    return SaganFeatures(Taxonomy(WordNet.from_folder(folder)))
+    return SaganFeatures(Taxonomy(WordNet(compile_wordnet(folder))))
 
 
 def concepts(features, words):

@@ -2,7 +2,7 @@ import pytest
 
 from entails.errors import InputError
 from entails.readers import Claim, read_claims, to_claims
-from entails.readers.term_pairs import read_term_pairs
+from entails.wordnet.term_pairs import read_term_pairs
 
 TEXTS = ["Muñoz sells crème, milk and tea.", "It is late."]
 

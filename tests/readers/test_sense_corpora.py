@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entails.errors import InputError
-from entails.readers.sense_corpora import parse_sense_corpus, read_keys, read_sense_corpus
 from entails.resources.packages import package_folder
+from entails.senses.corpora import parse_sense_corpus, read_keys, read_sense_corpus
 
 SAMPLE = """<?xml version="1.0" encoding="iso-8859-1"?><!DOCTYPE corpus SYSTEM "lexical-sample.dtd">
 <corpus><lexelt item="call.v"><instance id="call.1"><answer senseid="call_for%2:42:00::"/><context>

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from entails.errors import InputError
-from entails.readers.term_pairs import read_term_pairs
+from entails.wordnet.term_pairs import read_term_pairs
 
 terms = st.from_regex(r"[c-e][c-e.%:,\"é ]{0,4}[c-e]", fullmatch=True)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from entails.corpus.results import Evidence, Result
+from entails.results import Evidence, Result
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import pytest
 
-from entails.corpus.results import Novelty, Result
 from entails.errors import InputError
 from entails.readers.records import BadCase
 from entails.reports.gate import NOVEL_CONDITIONS, Gate
 from entails.reports.tally import Tally
+from entails.results import Novelty, Result
 
 VERDICTS = ["supported", "contradicted", "disputed", "unsupported", "skipped"]
 

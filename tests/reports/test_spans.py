@@ -11,12 +11,11 @@ from rich.console import Console
 from rich.text import Text
 
 from entails import Corpus, Result, Unbacked
-from entails.corpus.codec import decode, encode
-from entails.corpus.corpus import as_case
+from entails.batch.jobs import decode, encode
 from entails.readers import answer_document
 from entails.reports.formats import FORMATS
 from entails.reports.lines import render
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
 from entails.reports.spans import pieces, shown_pieces
 from entails.reports.text import claims_text
 from entails.testing import assert_supported
@@ -30,8 +29,8 @@ def marked(answer):
         start = len("".join(parts[:n]))
         spans.append(Unbacked(start, start + len(parts[n]), parts[n], "unsupported" if spans else "contradicted"))
     last = split_sentences(answer_document(text := "".join(parts)))[-1]
-    result = Result("0", last.text, "contradicted", 0.1, start=last.start, end=last.end, spans=tuple(spans))
-    return next(as_case([result], text))
+    place = {"start": last.start, "end": last.end, "written": text[last.start : last.end]}
+    return Result("0", last.text, "contradicted", 0.1, spans=tuple(spans), **place)
 
 
 def bracketed(result):

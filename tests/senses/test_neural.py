@@ -2,9 +2,9 @@ import pytest
 from safetensors import safe_open
 
 from entails import disambiguate, disambiguate_texts, load_wordnet
-from entails.readers.sense_corpora import parse_sense_corpus
+from entails.senses.corpora import parse_sense_corpus
+from entails.senses.neural import FILE, key_digests, load_weights
 from entails.senses.vectors import ENCODERS, passages
-from entails.senses.weights import FILE, key_digests, load_weights
 from entails.text.tagged import TaggedText, Token
 
 

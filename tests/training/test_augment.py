@@ -4,8 +4,7 @@ import pytest
 
 from entails import Pair
 from entails.errors import InputError, ResourceError
-from entails.training.augment import augment, original_id
-from entails.training.translation import Apertium
+from entails.training.augment import Apertium, augment, original_id
 
 needs_apertium = pytest.mark.skipif(not shutil.which("apertium"), reason="apt-get install apertium apertium-eng-spa")
 
@@ -57,7 +56,7 @@ def test_a_language_that_apertium_lacks():
 
 
 def test_the_package_of_a_missing_language_is_named_as_debian_names_it(monkeypatch):
-    monkeypatch.setattr("entails.training.translation._run", lambda *_: "eng-spa spa-eng")
+    monkeypatch.setattr("entails.training.augment._run", lambda *_: "eng-spa spa-eng")
     with pytest.raises(ResourceError, match="apt-get install apertium-eng-cat"):
         Apertium().translate(["Hello."], "eng", "cat")
 

@@ -11,9 +11,9 @@ from entails import Pair
 from entails.errors import InputError
 from entails.evaluation.rte import labelled_pairs
 from entails.judges.fitted import find_fitted
-from entails.judges.svm import Svm
+from entails.judges.sagan.svm import Svm
+from entails.training.learners import fit_svm
 from entails.training.shipped import DATA
-from entails.training.svm import fit_svm
 from entails.training.train import train
 
 HEADER = {"format": "entails-judge", "version": 1}

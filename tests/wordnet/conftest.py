@@ -8,6 +8,7 @@ entity ─┬─ animal ─┬─ dog (tagged 3 times)        move ── run   
 import pytest
 
 from entails.wordnet import WordNet, load_wordnet
+from entails.wordnet.compiler import compile_wordnet
 
 PARENTS = {
     "noun": {"entity": None, "animal": "entity", "dog": "animal", "cat": "animal", "tool": "entity", "saw": "tool"},
@@ -33,7 +34,7 @@ def tiny_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny(tiny_folder):
-    return WordNet.from_folder(tiny_folder)
+    return WordNet(compile_wordnet(tiny_folder))
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import pytest
 import entails
 from entails.errors import InputError, ResourceError, UnknownNameError
 from entails.wordnet import MEASURES, Comparer, Taxonomy, WordNet, synset_scores
+from entails.wordnet.compiler import compile_wordnet
 
 # With one added to each count, the nouns total 10: dog 4, cat 2, and animal 1 + 4 + 2. Animal has 3 of the 6 nouns.
 DOG, CAT, ANIMAL = log(10 / 4), log(10 / 2), log(10 / 7)
@@ -56,10 +57,10 @@ def test_a_cycle_of_hypernyms_is_cut_and_a_broken_database_is_named(tiny_folder,
     folder = shutil.copytree(tiny_folder, tmp_path / "copy")
     verbs = folder / "data.verb"
     verbs.write_text(verbs.read_text().replace("move 0 000", "move 0 001 @ 00000021 v 0000"))
-    assert Comparer(WordNet.from_folder(folder)).pairs(["run"], ["move"])["path"] == [0.5]
+    assert Comparer(WordNet(compile_wordnet(folder))).pairs(["run"], ["move"])["path"] == [0.5]
     verbs.write_text("00000001 03 v")
     with pytest.raises(ResourceError, match="not a whole WordNet"):
-        WordNet.from_folder(folder)
+        WordNet(compile_wordnet(folder))
 
 
 @pytest.mark.parametrize("ic", ["counts", "intrinsic", "ic-semcor.dat"])

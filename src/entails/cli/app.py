@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from entails.cli import (
-    augment,
     calibrate,
     causes,
     check,
@@ -15,7 +14,6 @@ from entails.cli import (
     index,
     novel,
     pair,
-    rte,
     senses,
     serve,
     setup,
@@ -43,8 +41,8 @@ app.command()(senses.senses)
 app.command()(similarity.similarity)
 app.add_typer(causes.causes, name="causes")
 app.command()(train.train)
-app.command()(augment.augment)
-app.command()(rte.rte)
+app.command()(train.augment)
+app.command()(train.rte)
 app.add_typer(evaluate.app, name="eval")
 app.command()(serve.serve)
 app.command()(setup.setup)

@@ -11,7 +11,7 @@ from rich.live import Live
 from rich.progress import BarColumn, Progress, ProgressColumn, Task, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
 
 QUIET_SECONDS = 0.5
 """Counted work that ends, or prints a result, sooner than this draws no bar."""

@@ -7,8 +7,8 @@ import typer
 from entails.cli.display import open_display
 from entails.cli.options import positional, with_method_options
 from entails.cli.outputs import emit
-from entails.corpus.methods import METHODS
-from entails.judges import Options
+from entails.judges.table import METHODS
+from entails.options import Options
 from entails.saving import check_output
 
 

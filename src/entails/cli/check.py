@@ -21,17 +21,17 @@ from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
 from entails.cli.streams import own_files
-from entails.corpus.methods import METHODS
-from entails.corpus.results import Result
 from entails.errors import InputError
-from entails.judges import Options
+from entails.judges.table import METHODS
+from entails.options import Options
 from entails.readers.records import BadCase, Claim
 from entails.reports.formats import REPORT_FORMATS
 from entails.reports.gate import CHECK_CONDITIONS
 from entails.reports.tally import Tally
+from entails.results import Result
 
 if TYPE_CHECKING:
-    from entails.corpus.corpus import Corpus
+    from entails.corpus import Corpus
 
 
 @with_method_options(METHODS)
@@ -80,8 +80,8 @@ def check(
     inputs = [*(sources or ()), claims, answer, batch]
     protect_inputs(output, inputs, options)
 
-    from entails.corpus.batch import CASES
-    from entails.corpus.corpus import Corpus
+    from entails.batch.jobs import CASES
+    from entails.corpus import Corpus
     from entails.readers import read_cases
 
     tally, corpus, unread = Tally(), None, []
@@ -96,7 +96,7 @@ def check(
             own = own_files(claims, answer)
             corpus = Corpus.from_paths(sources or [], on_unreadable=display.leave_out, exclude=own)
             if (path := claims or answer) and (path == "-" or not Path(path).is_file()):
-                corpus = corpus.without_copies(statements, display.leave_out)  # a pipe does not say what it comes from
+                corpus = corpus.without_copies(statements, display.leave_out, always=True)  # a pipe has no name
             results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
             with printing_to(output, inputs):
                 display.report("checklist" if each else "claims", results, output_format, [corpus.index])

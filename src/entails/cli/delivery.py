@@ -12,12 +12,12 @@ import typer
 from entails.cli.outputs import format_for, quoted_files
 from entails.cli.streams import note
 from entails.errors import InputError, find_name
-from entails.judges import Options
+from entails.options import Options
 from entails.permissions import prepare
 from entails.saving import StrPath, check_output, is_index, replacing
 
 if TYPE_CHECKING:
-    from entails.corpus.jobs import Groups, Job
+    from entails.batch.jobs import Groups, Job
 
 Ray = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run --batch on a Ray cluster; 'local' starts one here.")
@@ -44,7 +44,7 @@ def protect_inputs(output: str | None, inputs: Iterable[str | None], options: Op
     """Refuse an output that is an input, a file of a source folder or index, or a file that an option names."""
     if output is None or output == "-":
         return
-    from entails.corpus.journal import journal_path
+    from entails.batch.journal import journal_path
     from entails.readers.own_reports import is_report
 
     given = ["/dev/stdin" if path == "-" else path for path in inputs if path]
@@ -82,12 +82,12 @@ def batch_results(
     job: "Job", items: Iterable[Any], options: Options, output: str | None, ray: str | None, batch: str
 ) -> Iterator[Iterator[Any]]:
     """Give the block a batch's results to print. A file gets them as they come, after any from a stopped run."""
-    from entails.corpus.journal import open_journal
+    from entails.batch.journal import open_journal
 
     def run(items: Iterable[Any]) -> "Groups":
         if ray is None:
             return job.run(items, options)
-        from entails.corpus.cluster import run_on_ray
+        from entails.batch.cluster import run_on_ray
 
         return run_on_ray(job, items, options, ray)
 

@@ -12,7 +12,7 @@ from entails.reports.gate import Conditions, Gate
 from entails.reports.tally import Tally
 
 if TYPE_CHECKING:
-    from entails.corpus.corpus import Corpus
+    from entails.corpus import Corpus
 
 MaxRate = Annotated[
     float | None, typer.Option(metavar="SHARE", help="With --fail-on: fail only above this share, such as 0.05.")

@@ -7,8 +7,7 @@ import typer
 from entails.cli.display import open_display
 from entails.cli.options import positional
 from entails.cli.streams import write
-from entails.reports.phrases import counted
-from entails.reports.printable import printable
+from entails.reports.phrases import counted, printable
 
 
 def index(
@@ -25,7 +24,7 @@ def index(
     INDEX is a folder, which check and novel then take as a source. Run this again to add new files, replace changed
     ones and drop deleted ones. An update takes effect whole or not at all, and the index can be read meanwhile.
     """
-    from entails.corpus.indexing import update_index
+    from entails.index.updating import update_index
 
     with open_display() as display:
         done = update_index(folder, sources, prune=prune, on_unreadable=display.leave_out)

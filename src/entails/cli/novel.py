@@ -11,9 +11,9 @@ from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
 from entails.cli.streams import own_files
-from entails.corpus.methods import METHODS
 from entails.errors import InputError
-from entails.judges import Options
+from entails.judges.table import METHODS
+from entails.options import Options
 from entails.reports.formats import REPORT_FORMATS, Kind
 from entails.reports.gate import NOVEL_CONDITIONS
 from entails.reports.tally import Tally
@@ -73,9 +73,9 @@ def novel(
     inputs = [*new, *(known or ())]
     protect_inputs(output, inputs, options)
 
-    from entails.corpus import novelty
-    from entails.corpus.corpus import Corpus
-    from entails.corpus.exclusion import Exclusion
+    from entails import novelty
+    from entails.corpus import Corpus
+    from entails.index.exclusion import Exclusion
     from entails.readers import read_sources
 
     tally = Tally()

@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal, cast
 import typer
 
 from entails.errors import InputError, find_name
-from entails.judges.judgement import Options
-from entails.judges.table import Method, find_method, given_options
+from entails.options import MethodEntry, Options, find_method, given_options
 from entails.reports.formats import FORMATS
 
 Command = Callable[..., None]
@@ -66,7 +65,7 @@ def _method_options(
 
 
 def with_method_options(
-    methods: Mapping[str, Method], *, default: str = "neural", without: Container[str] = ()
+    methods: Mapping[str, MethodEntry], *, default: str = "neural", without: Container[str] = ()
 ) -> Callable[[Command], Command]:
     """Give a command the `entails.judges.Options` that its methods use, gathered into its `options` parameter."""
     choice = Annotated[str, typer.Option(metavar="NAME", help=f"One of: {', '.join(methods)}.")]

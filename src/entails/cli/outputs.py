@@ -59,7 +59,7 @@ def pair_format(output: str | None, given: str | None) -> str:
 
 def emit_pairs(pairs: Iterable[Pair], kind: str, output: str | None, inputs: Iterable[str] = ()) -> None:
     """Write pairs. Every format but `text` can be read back."""
-    from entails.reports.challenges import pairs_xml
+    from entails.evaluation.tac_files import pairs_xml
     from entails.reports.rows import record_blocks, record_lines
 
     emit([pairs_xml(pairs)] if kind == "xml" else record_lines(pairs, kind, record_blocks), output, inputs)

@@ -18,10 +18,12 @@ from entails.cli.display import open_display
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
 from entails.errors import InputError
-from entails.judges import JUDGES, Judgement, Options, judge
+from entails.judges import JUDGES, judge
+from entails.options import Options
 from entails.readers.records import BadCase
 from entails.reports.formats import FORMATS
 from entails.reports.phrases import counted
+from entails.results import Judgement
 
 
 class _BadPairs:
@@ -70,7 +72,7 @@ def pair(
     inputs = [batch, "-" if "-" in (text, hypothesis) else None]
     protect_inputs(output, inputs, options)
 
-    from entails.corpus.jobs import PAIRS
+    from entails.batch.jobs import PAIRS
     from entails.readers import read_text
     from entails.readers.pairs import read_pair_batch
 

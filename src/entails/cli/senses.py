@@ -74,7 +74,7 @@ def senses(
     options = _checked(options | {"top": top})
 
     from entails.readers import read_text, require_english
-    from entails.readers.sense_corpora import read_sense_input
+    from entails.senses.corpora import read_sense_input
     from entails.senses.disambiguation import Text, disambiguate_texts
 
     with open_display() as display:
@@ -111,8 +111,8 @@ def evaluate(
     """
     read_input_once(*files, gold, answers)
 
+    from entails.evaluation.printing import sense_score_lines
     from entails.evaluation.senses import evaluate_senses
-    from entails.reports.sense_scores import sense_score_lines
 
     with open_display():
         scores = evaluate_senses(files, gold=gold, answers=answers, **options)

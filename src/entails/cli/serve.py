@@ -9,9 +9,9 @@ import typer
 from entails.cli.display import open_display
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.streams import note
-from entails.corpus.methods import METHODS
 from entails.errors import ResourceError
-from entails.judges import Options
+from entails.judges.table import METHODS
+from entails.options import Options
 from entails.web.settings import Settings
 
 _USUAL = Settings()
@@ -46,7 +46,7 @@ def serve(
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise ResourceError("serve needs FastAPI and uvicorn; install the extra: pip install 'entails[serve]'")
 
-    from entails.corpus.corpus import Corpus
+    from entails.corpus import Corpus
     from entails.web import server
     from entails.web.service import Service
 

@@ -18,7 +18,7 @@ def _call(path: str) -> Callable[[], object]:
 
 
 def _check() -> None:
-    from entails.corpus.batch import check
+    from entails.checker import check
     from entails.judges import judge
 
     check(["The ferry is back."], sources=["The ferry resumed service."])

@@ -13,8 +13,8 @@ from entails.readers.fields import located
 from entails.wordnet.names import MEASURE_NAMES
 
 if TYPE_CHECKING:
-    from entails.readers.term_pairs import TermPairs
     from entails.wordnet.comparison import Comparer, SimilarityColumns
+    from entails.wordnet.term_pairs import TermPairs
 
 
 def similarity(
@@ -43,8 +43,8 @@ def similarity(
     for name in measures:
         find_name("measure", name, dict.fromkeys(MEASURE_NAMES))
 
-    from entails.readers.term_pairs import read_term_pairs
     from entails.wordnet.comparison import SimilarityColumns, load_comparer
+    from entails.wordnet.term_pairs import read_term_pairs
 
     with open_display() as display:
         if batch is not None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from entails.errors import ResourceError
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
 
 
 class OutputClosed(Exception):

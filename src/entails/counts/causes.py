@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from entails.counts.causes_schema import SIDES, Side, connect, has_current_stems, restem, sqlite_errors
+from entails.counts.spellings import spellings
 from entails.errors import InputError
 from entails.saving import StrPath
-from entails.text.spellings import spellings
 from entails.text.words import encodable, stems
 
 

@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from entails.counts.because import causal_pairs
 from entails.counts.causes_schema import TABLES, add_stems, connect, has_current_stems, restem, sqlite_errors
 from entails.permissions import narrow
 from entails.resources import progress
 from entails.saving import StrPath, replacing
-from entails.text.because import causal_pairs
 
 _ADD_PAIR = "INSERT OR IGNORE INTO pairs (cause, effect, source, digest) VALUES (?, ?, ?, ?)"
 

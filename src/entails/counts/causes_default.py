@@ -5,7 +5,7 @@ from pathlib import Path
 from entails.counts.causes import CauseDatabase
 from entails.counts.causes_schema import VERSION
 from entails.resources.cache import cached
-from entails.resources.corpora import PLAIN_CORPORA, plain_texts
+from entails.resources.packages import PLAIN_CORPORA, plain_texts
 from entails.saving import StrPath
 from entails.text.words import analyzer_fingerprint
 

@@ -14,7 +14,7 @@ from entails.errors import ResourceError, find_name
 from entails.permissions import narrow
 from entails.resources import progress
 from entails.resources.cache import cached
-from entails.resources.corpora import PLAIN_CORPORA, plain_texts
+from entails.resources.packages import PLAIN_CORPORA, plain_texts
 from entails.text.words import analyzer_fingerprint, encodable
 
 PASSAGE_WORDS = 50

@@ -154,7 +154,7 @@ def position_table(checkpoint: Checkpoint) -> Floats:
     table = checkpoint["encoder.rel_embeddings.weight"]
     table = table - table.mean(axis=1, keepdims=True)
     table /= np.sqrt(table.var(axis=1, keepdims=True) + checkpoint.config.get("layer_norm_eps", 1e-7))
-    return table * checkpoint["encoder.LayerNorm.weight"] + checkpoint["encoder.LayerNorm.bias"]
+    return np.asarray(table * checkpoint["encoder.LayerNorm.weight"] + checkpoint["encoder.LayerNorm.bias"])
 
 
 def distance_rows(checkpoint: Checkpoint, farthest: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -9,9 +9,11 @@ from entails.errors import InputError
 from entails.evaluation.labels import PAIR_LABELS, with_standard_labels
 from entails.evaluation.measures import Flags, decision_scores
 from entails.evaluation.summary import Comparison, Evaluation, Outcomes, compare, summarise
-from entails.judges import JUDGES, Judgement, Options, judge_pairs
+from entails.judges import JUDGES, judge_pairs
+from entails.options import Options
 from entails.readers.records import Pair
 from entails.resources import progress
+from entails.results import Judgement
 
 ENTAILMENT, NO_ENTAILMENT = PAIR_LABELS.index("entailment"), PAIR_LABELS.index("no_entailment")
 _OUTCOME = [("gold", np.int8), ("said", np.int8), ("margin", np.float64)]

@@ -8,8 +8,8 @@ from typing import Unpack
 
 from entails.errors import InputError
 from entails.readers.files import name_of
-from entails.readers.sense_corpora import read_keys, read_sense_corpus
 from entails.saving import StrPath
+from entails.senses.corpora import read_keys, read_sense_corpus
 from entails.senses.disambiguation import disambiguate_texts
 from entails.senses.settings import SenseOptions, settle
 from entails.text.tagged import TaggedText, Token

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entails.evaluation.measures import Flags
-from entails.judges.judgement import Options
-from entails.judges.table import given_options
+from entails.options import Options, given_options
 
 ALL = "all"
 RESAMPLES = 1000

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Unpack
 
-from entails.corpus.methods import Checker, Query, load_checker
+from entails.checker import Checker
 from entails.errors import InputError
 from entails.evaluation.measures import f1
+from entails.evaluation.tac_files import Answers, SentenceId, TacTask, Topic
 from entails.index.sentences import SentenceIndex
-from entails.judges import Options
-from entails.readers.tac import Answers, SentenceId, TacTask, Topic
+from entails.options import Options
 from entails.resources import progress
+from entails.statements import Query
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class TopicScore:
 
 def answer_topics(topics: Iterable[Topic], **options: Unpack[Options]) -> Answers:
     """Return, for each hypothesis, those of its candidates that a corpus method takes to entail it."""
-    checker, todo, answers = load_checker(options), list(topics), {}
+    checker, todo, answers = Checker(**options), list(topics), {}
     with progress.task("Searching topics", len(todo)) as advance:
         for topic in todo:
             answers[topic.id] = _answer(topic, checker)
@@ -70,7 +71,7 @@ def _answer(topic: Topic, checker: Checker) -> dict[str, tuple[SentenceId, ...]]
         Query(h.text, index, tuple(numbers[key] for key in h.candidates if key in numbers)) for h in topic.hypotheses
     ]
     answers = {}
-    for hypothesis, result in zip(topic.hypotheses, checker.check(queries), strict=True):
+    for hypothesis, result in zip(topic.hypotheses, checker.method.check(queries), strict=True):
         entailing = {(quote.document, quote.start) for quote in result.evidence if quote.label == "entailment"}
         answers[hypothesis.id] = tuple(key for key in hypothesis.candidates if (key[0], topic.starts[key]) in entailing)
     return answers

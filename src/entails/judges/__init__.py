@@ -1,6 +1,5 @@
-"""Ways to judge whether a text entails a hypothesis."""
+"""The table of methods, and those of the papers: ways to judge whether a text entails a hypothesis."""
 
-from entails.judges.judgement import Judge, Judgement, Options
-from entails.judges.table import JUDGES, judge, judge_pairs, load_judge
+from entails.judges.table import JUDGES, Judge, judge, judge_pairs, load_judge
 
-__all__ = ["JUDGES", "Judge", "Judgement", "Options", "judge", "judge_pairs", "load_judge"]
+__all__ = ["JUDGES", "Judge", "judge", "judge_pairs", "load_judge"]

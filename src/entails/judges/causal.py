@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from entails.counts.causes import CauseDatabase
 from entails.counts.causes_default import open_causes
+from entails.counts.spellings import spellings
 from entails.judges.fitted import Fitted
-from entails.judges.judgement import Options
 from entails.judges.measures import Measurement, TextJudge, listing
-from entails.text.spellings import spellings
+from entails.options import Options
 from entails.text.words import stems
 
 

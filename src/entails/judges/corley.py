@@ -7,11 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from entails.counts import load_counts
-from entails.judges.alignment import cell_count
 from entails.judges.fitted import Fitted
-from entails.judges.judgement import Options
-from entails.judges.measures import MeasureJudge, Measurement, listing
-from entails.text.parses import Parse, Word, content_words, parse_pairs
+from entails.judges.measures import MeasureJudge, Measurement, cell_count, listing
+from entails.judges.parses import Parse, Word, content_words, parse_pairs
+from entails.options import Options
 from entails.wordnet import load_comparer
 from entails.wordnet.ragged import Floats
 

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+from entails.counts.spellings import spellings
 from entails.judges.measures import Measurement, TextJudge, listing
-from entails.text.spellings import spellings
 from entails.text.words import stems
 
 

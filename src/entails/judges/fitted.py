@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from entails.errors import InputError, find_name
-from entails.judges.judgement import Options
 from entails.judges.table import JUDGES
+from entails.options import Options
 from entails.readers.fields import located
 from entails.readers.files import open_input
 from entails.saving import StrPath, replacing
@@ -38,7 +38,7 @@ class Fitted:
             partial.write_text(f"{text}\n", encoding="utf-8")
 
     @contextmanager
-    def reading(self) -> Iterator[dict[str, Any]]:
+    def unpacked(self) -> Iterator[dict[str, Any]]:
         """Give the block the parameters. If they are not as it expects, the error names the file."""
         try:
             yield self.parameters

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from entails.counts import load_counts
+from entails.counts.spellings import spellings
 from entails.judges.fitted import Fitted
-from entails.judges.judgement import Options
 from entails.judges.measures import Measurement, TextJudge, listing
-from entails.text.spellings import spellings
+from entails.options import Options
 
 
 class GlickmanJudge(TextJudge):

@@ -1,13 +1,15 @@
 """What the judges that compare one measure with a threshold have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from entails.errors import InputError
+from entails.errors import InputError, LimitError
 from entails.judges.fitted import Fitted, find_fitted
-from entails.judges.judgement import Judgement, Options, two_way
+from entails.judges.table import two_way
+from entails.options import Options, threshold_of
 from entails.readers.records import Pair
+from entails.results import Judgement
 
 MOST_LISTED = 30
 
@@ -30,13 +32,13 @@ class MeasureJudge(ABC, Generic[Side]):
 
     def __init__(self, options: Options, fitted: Fitted | None = None) -> None:
         self._explain = options.get("explain", False)
-        threshold = options.get("threshold")
+        threshold = threshold_of(options)
         if threshold is not None and options.get("model"):
             raise InputError(f"a model for {options['method']} is only a threshold; give --model or --threshold")
         if threshold is None and not (fitted or options.get("model")):
             threshold = self.published_threshold
         if threshold is None:
-            with (fitted or find_fitted(options)).reading() as parameters:
+            with (fitted or find_fitted(options)).unpacked() as parameters:
                 threshold = float(parameters["threshold"])
         self.threshold = threshold
 
@@ -78,3 +80,16 @@ def listing(title: str, items: Iterable[str]) -> str:
     found = list(items)
     more = [f"and {len(found) - MOST_LISTED:,} more"] if len(found) > MOST_LISTED else []
     return f"{title}: {', '.join(found[:MOST_LISTED] + more) or 'none'}."
+
+
+MOST_CELLS = 400_000
+
+
+def cell_count(text: Sized, hypothesis: Sized) -> int:
+    """Return the words of the text times the words of the hypothesis, which must be within the limit."""
+    if (cells := len(text) * len(hypothesis)) > MOST_CELLS:
+        raise LimitError(
+            f"{len(text):,} words against {len(hypothesis):,} are over this method's limit of {MOST_CELLS:,} "
+            "comparisons; use `entails check`, which goes sentence by sentence"
+        )
+    return cells

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from entails.counts.spellings import spellings
 from entails.errors import InputError
 from entails.judges.fitted import Fitted, find_fitted
-from entails.judges.judgement import Judge, Judgement, Options
 from entails.judges.measures import listing
-from entails.judges.table import load_judge, options_for
+from entails.judges.table import Judge, load_judge, options_for
+from entails.options import Options
 from entails.readers.records import Pair
-from entails.text.spellings import spellings
+from entails.results import Judgement
 from entails.text.words import stems
 
 BASES = {"meta": ("causal", "cosine"), "meta-threshold": ("causal-threshold", "cosine")}
@@ -37,7 +38,7 @@ class MetaJudge:
     def __init__(self, options: Options, fitted: Fitted | None = None) -> None:
         self._explain = options.get("explain", False)
         fitted = fitted or find_fitted(options)
-        with fitted.reading() as parameters:
+        with fitted.unpacked() as parameters:
             first, second = bases = parameters["judges"]
             self.names = (str(first["method"]), str(second["method"]))
             self._spreads = [float(base["spread"]) or 1.0 for base in bases]

@@ -1,88 +1,58 @@
-"""The judges by name, and the calls that use them."""
+"""The methods by name, and the calls that judge pairs."""
 
-import math
-import os
-from collections.abc import Iterable, Iterator, Mapping
-from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsInt, Unpack, cast
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, Unpack, cast
 
 from entails.batching import chunks
 from entails.errors import InputError, find_name, require_type
-from entails.judges.judgement import Judge, Judgement, Options
-from entails.lazy import import_name
+from entails.options import MethodEntry, Options, load_method
 from entails.readers.records import Pair
-
-if TYPE_CHECKING:
-    from entails.judges.fitted import Fitted
-
-
-class Method(NamedTuple):
-    """A class that takes the `Options`, and those that it uses. It is imported only when it is used."""
-
-    path: str
-    options: tuple[str, ...]
-
+from entails.results import Judgement
 
 _MEASURE = ("model", "threshold", "explain")
-_META = Method("entails.judges.meta:MetaJudge", ("model", "explain", "causes", "counts"))
+_META = MethodEntry("entails.judges.meta:MetaJudge", ("model", "explain", "causes", "counts"))
 JUDGES = {
-    "neural": Method("entails.judges.neural:NeuralJudge", (*_MEASURE, "precision")),
-    "sagan": Method("entails.judges.sagan:SaganJudge", (*_MEASURE, "one_sense")),
-    "causal": Method("entails.judges.causal:CausalJudge", ("explain", "causes")),
-    "causal-threshold": Method("entails.judges.causal:CausalThresholdJudge", (*_MEASURE, "causes")),
+    "neural": MethodEntry("entails.verify.judge:NeuralJudge", (*_MEASURE, "precision")),
+    "sagan": MethodEntry("entails.judges.sagan.judge:SaganJudge", (*_MEASURE, "one_sense")),
+    "causal": MethodEntry("entails.judges.causal:CausalJudge", ("explain", "causes")),
+    "causal-threshold": MethodEntry("entails.judges.causal:CausalThresholdJudge", (*_MEASURE, "causes")),
     "meta": _META,
     "meta-threshold": _META,
-    "cosine": Method("entails.judges.cosine:CosineJudge", _MEASURE),
-    "bleu": Method("entails.judges.bleu:BleuJudge", _MEASURE),
-    "levenshtein": Method("entails.judges.levenshtein:LevenshteinJudge", _MEASURE),
-    "glickman": Method("entails.judges.glickman:GlickmanJudge", (*_MEASURE, "counts")),
-    "corley": Method("entails.judges.corley:CorleyJudge", (*_MEASURE, "counts")),
-    "tree-edit": Method("entails.judges.tree_edit:TreeEditJudge", _MEASURE),
+    "cosine": MethodEntry("entails.judges.cosine:CosineJudge", _MEASURE),
+    "bleu": MethodEntry("entails.judges.bleu:BleuJudge", _MEASURE),
+    "levenshtein": MethodEntry("entails.judges.levenshtein:LevenshteinJudge", _MEASURE),
+    "glickman": MethodEntry("entails.judges.glickman:GlickmanJudge", (*_MEASURE, "counts")),
+    "corley": MethodEntry("entails.judges.corley:CorleyJudge", (*_MEASURE, "counts")),
+    "tree-edit": MethodEntry("entails.judges.tree_edit:TreeEditJudge", _MEASURE),
 }
 
 
-_TYPES: dict[str, tuple[object, str]] = {
-    **dict.fromkeys(("model", "calibration", "causes"), (str | os.PathLike, "a name or a path")),
-    **dict.fromkeys(("precision", "counts"), (str, "a string")),
-    **dict.fromkeys(("explain", "one_sense"), (SupportsInt, "True or False")),
-    "threshold": (Real, "a number"),
-    "top": (Integral, "a whole number"),
+_OWN_SEARCHES = {"sagan": "entails.judges.sagan.search:SaganSearch"}
+METHODS = {
+    "neural": MethodEntry("entails.verify.method:DefaultMethod", (*JUDGES["neural"].options, "calibration")),
+    **{
+        name: MethodEntry(_OWN_SEARCHES.get(name, "entails.judges.search:JudgedSearch"), (*judge.options, "top"))
+        for name, judge in JUDGES.items()
+        if name != "neural"
+    },
+    "bm25": MethodEntry("entails.judges.search:Bm25Search", ("top", "threshold", "explain")),
+    "entities": MethodEntry("entails.judges.sagan.entities:EntitySearch", ("top", "explain")),
 }
+"""The ways to check a claim against documents."""
 
 
-def given_options(options: Options) -> dict[str, Any]:
-    """Return the options, other than the method, that ask for something: None and False do not."""
-    return {
-        name: value for name, value in options.items() if name != "method" and value is not None and value is not False
-    }
+def two_way(id: str, margin: float, scores: dict[str, float], reasons: Iterable[str] = ()) -> Judgement:
+    """Return the judgement that a margin makes: entailment above zero."""
+    return Judgement(id, "entailment" if margin > 0 else "no_entailment", {**scores, "margin": margin}, tuple(reasons))
 
 
-def find_method(table: Mapping[str, Method], options: Options) -> Method:
-    """Return the entry of `table` that `options` name. An option that it would ignore is refused."""
-    for option in options:
-        find_name("option", option, Options.__annotations__)
-    name = options.get("method", "neural")
-    method = find_name("method", name, table)
-    for option, value in given_options(options).items():
-        if option not in method.options:
-            users = ", ".join(other for other, entry in table.items() if option in entry.options)
-            remedy = f"leave it out, or choose from {users}" if users else "leave it out"
-            raise InputError(f"the method {name} does not use --{option.replace('_', '-')}; {remedy}")
-        require_type(option, value, *_TYPES.get(option, (object, "")))
-    if not math.isfinite(options.get("threshold") or 0):
-        raise InputError(f"the threshold is {options['threshold']}; give a finite number")
-    if (top := options.get("top")) is not None and top < 1:
-        raise InputError(f"--top is {top}; give a whole number from 1")
-    return method
+class Judge(Protocol):
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        """Judge each pair, in order. A pair's judgement does not depend on the others."""
 
 
-def load_method(table: Mapping[str, Method], options: Options, *arguments: object) -> Any:
-    """Import the class that `options` name in `table`, and make one."""
-    return import_name(find_method(table, options).path)(options, *arguments)
-
-
-def load_judge(options: Options, fitted: "Fitted | None" = None) -> Judge:
-    """Return the judge that `options` name. `fitted` takes the place of a model file."""
+def load_judge(options: Options, fitted: object = None) -> Judge:
+    """Return the judge that `options` name. `fitted`, a `Fitted`, takes the place of a model file."""
     loaded: Judge = load_method(JUDGES, options, *([fitted] if fitted else []))
     return loaded
 

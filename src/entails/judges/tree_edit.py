@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from apted import APTED, Config
 
-from entails.judges.alignment import cell_count
-from entails.judges.measures import MeasureJudge, Measurement, listing
-from entails.text.parses import Parse, Word, content_words, parse_pairs
+from entails.judges.measures import MeasureJudge, Measurement, cell_count, listing
+from entails.judges.parses import Parse, Word, content_words, parse_pairs
 
 
 @dataclass(eq=False, slots=True)

@@ -3,11 +3,11 @@
 from entails.readers.answers import answer_document
 from entails.readers.cases import parse_case, read_cases
 from entails.readers.claims import read_claims
+from entails.readers.containers import element_text, parse_xml
 from entails.readers.documents import read_file, read_text
 from entails.readers.language import foreign_language, require_english
 from entails.readers.pairs import read_pairs
 from entails.readers.records import BadCase, Case, Claim, Pair, Span, Unreadable
-from entails.readers.safe_xml import element_text, parse_xml
 from entails.readers.sources import read_sources, source_files
 from entails.readers.values import to_claims, to_documents
 

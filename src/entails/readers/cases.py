@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import Any
 
 from entails.errors import InputError
-from entails.readers.deepeval import DEEPEVAL_COLUMNS, from_deepeval
 from entails.readers.fields import Column, as_name, as_text, kind_of, listed, located, pick
 from entails.readers.files import open_input, place
 from entails.readers.json_records import json_records
@@ -19,6 +18,32 @@ from entails.readers.records import BadCase, Case
 from entails.readers.tables import Row, table_rows
 from entails.readers.values import to_claims, to_documents
 from entails.saving import StrPath
+
+_CONTEXTS = ("retrieval_context", "context")
+DEEPEVAL_COLUMNS = tuple(Column(name, required=False) for name in (*_CONTEXTS, "actual_output"))
+
+_NAMED = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
+_LIST_OR_TABLE = re.compile(r"""\A\[\s*['"{\]]|-\s*:?\s*\|\s*:?\s*-|\|[ :]*--""")
+
+
+def from_deepeval(record: Mapping[str, object]) -> Mapping[str, object]:
+    """Give a record of DeepEval's its sources: what was retrieved, or else its `context`. Any other is unchanged.
+
+    >>> from_deepeval({"actual_output": "Yes.", "retrieval_context": "", "context": "One.|Two."})["sources"]
+    ['One.', 'Two.']
+    """
+    passages = next(filter(None, map(record.get, _CONTEXTS)), None)
+    if "actual_output" not in record or not passages or record.get("sources") not in (None, "", passages):
+        return record
+    if isinstance(passages, str) and not _LIST_OR_TABLE.search(passages):
+        passages = passages.split("|")
+    return {**record, "sources": list(map(_source, passages)) if isinstance(passages, list) else passages}
+
+
+def _source(passage: object) -> object:
+    named = _NAMED.fullmatch(passage) if isinstance(passage, str) else None
+    return {"title": named[1], "text": named[2]} if named else passage
+
 
 _ID = Column("id", ("case", "case_id"), required=False)
 _SOURCES = Column(

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from entails.readers.archives import EMU_PER_PIXEL, Archive, damaged
 from entails.readers.builder import SMALLEST_PICTURE, DocumentBuilder, Piece, Report, fold, raised, report_unread
-from entails.readers.equations import equation_text
-from entails.readers.readings import Cell, add_table
-from entails.readers.safe_xml import local_name, parse_xml
-from entails.readers.symbols import in_font
+from entails.readers.containers import EMU_PER_PIXEL, Archive, damaged, local_name, parse_xml
+from entails.readers.linearise import Cell, add_table
+from entails.readers.symbols import equation_text, in_font
 from entails.text.document import BlockKind, Document
 from entails.text.layout import BOX
 from entails.text.words import encodable

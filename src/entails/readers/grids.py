@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from entails.errors import InputError, LimitError
 from entails.readers import limits
-from entails.readers.archives import Archive, damaged
+from entails.readers.containers import Archive, damaged
 from entails.readers.files import place
 from entails.readers.number_formats import CellStyles, NumberFormat, cell_styles, column_number, number_text
 

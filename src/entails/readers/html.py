@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from entails.errors import InputError
 from entails.readers import limits
 from entails.readers.builder import SMALLEST_PICTURE, DocumentBuilder, Piece, Report, fold, raised, report_unread
+from entails.readers.containers import line_of, local_name
 from entails.readers.decoding import decode
-from entails.readers.equations import equation_text
-from entails.readers.readings import Cell, add_table
-from entails.readers.safe_xml import line_of, local_name
-from entails.readers.symbols import in_font
+from entails.readers.linearise import Cell, add_table
+from entails.readers.symbols import equation_text, in_font
 from entails.text.document import BlockKind, Document
 from entails.text.layout import BOX, LINE_BREAK
 

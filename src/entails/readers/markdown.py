@@ -14,7 +14,7 @@ from entails.readers.files import place
 from entails.readers.grids import GridRow
 from entails.readers.html import table_cells
 from entails.readers.inline import TagFinder, between, merge
-from entails.readers.readings import placed, read_table
+from entails.readers.linearise import placed, read_table
 from entails.text.document import Block, BlockKind, Document, Range
 from entails.text.layout import LINE, UNFINISHED, form_line_continues
 

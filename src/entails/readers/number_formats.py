@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from entails.readers.archives import Archive
-from entails.readers.safe_xml import parse_xml
+from entails.readers.containers import Archive, parse_xml
 
 
 class NumberFormat(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from entails.errors import InputError
+from entails.readers.containers import element_text, line_of, local_name, parse_xml
 from entails.readers.fields import Column, as_name, as_text, located
 from entails.readers.files import InputFile, open_input, place
 from entails.readers.language import require_english
 from entails.readers.records import BadCase, Pair
-from entails.readers.safe_xml import element_text, line_of, local_name, parse_xml
 from entails.readers.tables import Row, table_rows
 from entails.saving import StrPath
 

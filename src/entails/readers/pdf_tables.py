@@ -257,10 +257,10 @@ def _count_header_lines(lines: Sequence[Line], stub: float, page: Page) -> int:
     head, body = lines[:count], [line for line in lines[count:] if len(line) > 1]
     if not head or not body:
         return 0
-    shown = any(line[0].left > stub for line in head[:1] + head[-1:] * _has_amounts(body[0])) or (
+    shown = any(line[0].left > stub for line in [head[0], *[head[-1]] * _has_amounts(body[0])]) or (
         head[0][-1].bold and not body[0][-1].bold
     )
-    return count if shown or (max(map(len, head + body[:1])) > 2 and _has_amounts(body[0])) else 0
+    return count if shown or (max(map(len, [*head, body[0]])) > 2 and _has_amounts(body[0])) else 0
 
 
 def _columns(lines: Sequence[Line]) -> list[Run]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from entails.readers.archives import EMU_PER_PIXEL, Archive, damaged
 from entails.readers.builder import SMALLEST_PICTURE, DocumentBuilder, Piece, Report, fold, raised, report_unread
+from entails.readers.containers import EMU_PER_PIXEL, Archive, damaged
+from entails.readers.linearise import Cell, add_table
 from entails.readers.number_formats import number_format, number_text
-from entails.readers.readings import Cell, add_table
 from entails.readers.symbols import in_font
 from entails.text.document import BlockKind, Document
 

@@ -13,7 +13,7 @@ from entails.readers.grids import (
     top_rows,
     unfenced,
 )
-from entails.readers.readings import add_rows
+from entails.readers.linearise import add_rows
 from entails.readers.table_figures import with_decimal_points
 from entails.text.document import Document
 

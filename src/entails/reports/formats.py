@@ -25,8 +25,8 @@ Writer = Callable[[Kind, Iterable[Any]], Iterator[str]]
 
 # These kinds come by the million, so their modules write whole blocks of lines.
 _OWN_WRITERS = {
-    **dict.fromkeys(("senses", "sense_keys"), "entails.reports.senses"),
-    **dict.fromkeys(("similarity", "similarities"), "entails.reports.similarity"),
+    **dict.fromkeys(("senses", "sense_keys"), "entails.senses.printing"),
+    **dict.fromkeys(("similarity", "similarities"), "entails.wordnet.printing"),
 }
 
 

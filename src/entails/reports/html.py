@@ -7,14 +7,13 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from entails.corpus.corpus import Corpus
-from entails.corpus.results import Novelty, Result
 from entails.errors import require_items, require_type
+from entails.index.collection import Collection
 from entails.readers.records import BadCase, Case, Unreadable
 from entails.reports.html_entries import Entry, Source, case_entries, entries
 from entails.reports.jsonl import json_text
-from entails.reports.phrases import left_out_count
-from entails.reports.printable import printable
+from entails.reports.phrases import left_out_count, printable
+from entails.results import Novelty, Result
 from entails.saving import StrPath, as_path, check_output, replacing
 
 ASSETS = Path(__file__).with_name("assets")
@@ -39,8 +38,8 @@ def html_cases(results: Iterable[Result | BadCase], cases: Iterable[Case | BadCa
 class Report:
     """The report on results of `check` or `novel`, to save or to show in a notebook."""
 
-    def __init__(self, results: Iterable[Result | Novelty | BadCase], corpus: Corpus | None = None) -> None:
-        require_type("corpus", corpus, Corpus | None, "a Corpus")
+    def __init__(self, results: Iterable[Result | Novelty | BadCase], corpus: Collection | None = None) -> None:
+        require_type("corpus", corpus, Collection | None, "a Corpus")
         found = list(require_items("results", results, Result | Novelty | BadCase, "a result of check or novel"))
         kind = "novelty" if found and isinstance(found[0], Novelty) else "claims"
         indexes, left_out = ([corpus.index], corpus.left_out) if corpus else ([], ())

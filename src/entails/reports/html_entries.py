@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
-from entails.corpus.results import Evidence, Novelty, Result
 from entails.index.passages import Passage
 from entails.index.sentences import SentenceIndex
 from entails.readers.records import BadCase, Case
-from entails.reports.groups import by_case
 from entails.reports.jsonl import to_json
 from entails.reports.phrases import location
 from entails.reports.spans import pieces
+from entails.reports.tally import by_case
+from entails.results import Evidence, Novelty, Result
 from entails.text.document import Document
 
 CONTEXT = 3

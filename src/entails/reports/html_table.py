@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 
-from entails.corpus.results import Evidence, Novelty, Result
 from entails.readers.records import BadCase
 from entails.reports.html_entries import headline, shown_evidence
 from entails.reports.lines import colour, mark
-from entails.reports.phrases import counted, location
-from entails.reports.printable import printable
+from entails.reports.phrases import counted, location, printable
 from entails.reports.spans import Piece, shown_pieces
+from entails.results import Evidence, Novelty, Result
 
 MOST_ROWS = 100
 

@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
-from entails.reports.printable import UNSAFE
+from entails.reports.phrases import UNSAFE
 
 DECIMALS = 4
 _KEPT_AS_NULL = frozenset({"support"})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console
 from rich.text import Text
 
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
 
 _NARROWEST = 20
 _LOOKS = {

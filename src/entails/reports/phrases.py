@@ -1,9 +1,10 @@
-"""Wording that several reports share."""
+"""Wording that several reports share, and users' text made safe for a terminal."""
 
+import re
 from collections.abc import Iterable
 
-from entails.corpus.results import Evidence, Novelty
 from entails.readers.records import Unreadable
+from entails.results import Evidence, Novelty
 
 CHANGED = " (the file has changed since it was indexed)"
 
@@ -32,3 +33,16 @@ def location(sentence: Evidence | Novelty) -> str:
     else:
         place = f"{path}:{sentence.line} ({name})"
     return place if sentence.page is None else f"{place} (page {sentence.page})"
+
+
+# Control characters, the marks that reorder bidirectional text, line separators, and surrogates that have no pair.
+UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    r"""Return `text` on one line, with a replacement character for each one that a terminal would obey.
+
+    >>> printable("two\n  lines\x1b[2J")
+    'two lines�[2J'
+    """
+    return UNSAFE.sub("\ufffd", " ".join(text.split()))

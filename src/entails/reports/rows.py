@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from entails.reports.jsonl import json_lines, to_json
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
 from entails.reports.tables import csv_line
 
 Layout = Callable[[Iterable[Any]], Iterator[str]]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from entails.corpus.results import Result, Unbacked
-from entails.reports.printable import printable
+from entails.reports.phrases import printable
+from entails.results import Result, Unbacked
 from entails.text.document import Range
 
 _TOKEN = re.compile(r"[^\W_]+|\S")

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from typing import Any
 
-from entails.corpus.results import Evidence, Novelty, Result
-from entails.judges import Judgement
 from entails.readers.records import BadCase
-from entails.reports.groups import by_case
 from entails.reports.jsonl import to_json
-from entails.reports.phrases import CHANGED, location
-from entails.reports.printable import printable
+from entails.reports.phrases import CHANGED, location, printable
+from entails.reports.tally import by_case
+from entails.results import Evidence, Judgement, Novelty, Result
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _GROUNDS = ("evidence_for", "evidence_against", "reasons")

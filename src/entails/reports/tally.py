@@ -1,18 +1,41 @@
-"""Running counts of results, in constant memory."""
+"""Divide a stream of results into its cases, and count them, in constant memory."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TypeVar
 
-from entails.corpus.results import Novelty, Result
 from entails.readers.records import BadCase
-from entails.reports.groups import CaseCounter
 from entails.reports.phrases import counted
+from entails.results import SEVERITY, Novelty, Result
+
+OfCase = TypeVar("OfCase", bound=Result | BadCase)
+
+
+class CaseCounter:
+    """Numbers the cases of a stream, in which neighbours may share an id."""
+
+    def __init__(self) -> None:
+        self._number = 0
+        self._last: Result | BadCase | None = None
+
+    def __call__(self, item: Result | BadCase) -> int:
+        """Return the number of the case that `item` belongs to. Items must be given in order."""
+        last, self._last = self._last, item
+        if not (isinstance(last, Result) and isinstance(item, Result)) or item.opens_case or item.case != last.case:
+            self._number += 1
+        return self._number
+
+
+def by_case(items: Iterable[OfCase]) -> Iterator[Iterator[OfCase]]:
+    """Yield the items of each case in turn."""
+    return (group for _, group in groupby(items, CaseCounter()))
+
 
 Item = TypeVar("Item", bound=Result | Novelty | BadCase)
 
 # From best to worst. A case that has only skipped sentences is empty.
-_SEVERITY = ("empty", "supported", "unsupported", "disputed", "contradicted", "error")
+_SEVERITY = ("empty", *SEVERITY[1:], "error")
 
 
 class Tally:

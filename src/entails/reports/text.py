@@ -7,14 +7,12 @@ from typing import Any, get_args
 
 from rich.text import Text
 
-from entails.corpus.results import Evidence, Novelty, Result, Status, Verdict
-from entails.judges import Judgement
 from entails.readers.records import BadCase, Unreadable
-from entails.reports.groups import by_case
 from entails.reports.lines import Line, badge, colour, mark, plain
 from entails.reports.phrases import CHANGED, counted, location
 from entails.reports.spans import Piece, shown_pieces
-from entails.reports.tally import Tally
+from entails.reports.tally import Tally, by_case
+from entails.results import Evidence, Judgement, Novelty, Result, Status, Verdict
 
 QUOTES_SHOWN = 3
 """For each side of a claim. The other formats list all the evidence."""

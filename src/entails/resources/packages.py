@@ -1,9 +1,11 @@
-"""Find a data package: in the cache, elsewhere on this machine, or at its publisher."""
+"""Find a data package: in the cache, elsewhere on this machine, or from its publisher."""
 
 import os
+import re
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -97,3 +99,27 @@ def _unpack(package: Package, archive: Path, folder: Path) -> None:
             raise ResourceError(f"{archive} is not a whole copy of {package.name}; delete or replace it") from error
         for item in marker.parent.iterdir():
             item.rename(folder / item.name)
+
+
+PLAIN_CORPORA = {
+    "abc": "*.txt",
+    "brown": "c[a-r][0-9][0-9]",
+    "europarl_raw": "english/*.en",
+    "gutenberg": "*.txt",
+    "movie_reviews": "*/*.txt",
+    "reuters": "t*/*",
+    "state_union": "*.txt",
+    "webtext": "*.txt",
+}
+"""The files of each corpus that hold its text."""
+
+_BROWN_TAG = re.compile(r"/[^\s/]+(?!\S)")
+
+
+def plain_texts(names: Iterable[str] = PLAIN_CORPORA) -> Iterator[str]:
+    """Yield the text of each file of the corpora, in a fixed order. Some have spaces around their punctuation."""
+    for name in names:
+        pattern = find_name("corpus", name, PLAIN_CORPORA)
+        for path in sorted(package_folder(name).glob(pattern)):
+            text = path.read_text("utf-8" if name == "europarl_raw" else "latin-1")
+            yield _BROWN_TAG.sub("", text) if name == "brown" else text

@@ -10,7 +10,8 @@ from entails.resources import progress
 from entails.resources.arrays import Arrays, cached_arrays
 from entails.senses.choices import Choices
 from entails.text.words import analyzer_fingerprint, encodable, stems
-from entails.wordnet.lexicon import ENTRY, WordNet
+from entails.wordnet.compiler import ENTRY
+from entails.wordnet.lexicon import WordNet
 from entails.wordnet.ragged import Ints, bounds_of
 
 

@@ -15,7 +15,8 @@ from entails.senses.settings import COMMON, METHODS, SenseOptions, settle
 from entails.senses.tagging import tag_texts
 from entails.text.document import Document
 from entails.text.tagged import TaggedText
-from entails.wordnet.lexicon import WordNet, load_wordnet
+from entails.wordnet.compiler import load_wordnet
+from entails.wordnet.lexicon import WordNet
 
 Text = str | Document | TaggedText
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from entails.resources.pipeline import load_pipeline
 from entails.text.tagged import UNIVERSAL_TAGS, TaggedText, Token
-from entails.wordnet.lexicon import WordNet, load_wordnet
+from entails.wordnet.compiler import load_wordnet
+from entails.wordnet.lexicon import WordNet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span

@@ -3,24 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Unpack
+from typing import Unpack, cast
 
 from entails.batching import chunks
-from entails.corpus.assessment import Assessment
-from entails.corpus.batch import case_tasks
-from entails.corpus.decision import Decision, claim_signal
-from entails.corpus.findings import to_result
-from entails.corpus.methods import METHODS
-from entails.corpus.neural import NeuralChecker
-from entails.corpus.signals import signals
-from entails.corpus.work import Task
+from entails.checker import Checker
 from entails.errors import InputError
 from entails.evaluation.claims import labelled_cases
-from entails.judges.judgement import Options
-from entails.judges.table import find_method
+from entails.judges.table import METHODS
+from entails.options import Options, find_method
 from entails.readers.records import BadCase, Case
 from entails.resources import progress
 from entails.training.decision import Labelled, fit_decision
+from entails.verify.assessment import Assessment, signals
+from entails.verify.decision import Decision, claim_signal
+from entails.verify.findings import to_finding
+from entails.verify.method import DefaultMethod
 
 FOLDS = 5
 FEWEST_CLAIMS = 20
@@ -38,7 +35,7 @@ class Calibration:
 
 
 @dataclass(frozen=True, slots=True)
-class _Heard:
+class _Assessed:
     case: int
     assessment: Assessment
     labelled: Labelled
@@ -46,6 +43,7 @@ class _Heard:
 
 def calibrate(cases: Iterable[Case | BadCase], *, name: str = "the cases", **options: Unpack[Options]) -> Calibration:
     """Fit a decision to labelled cases. Write `decision.to_json()` to a file, and give that as `calibration`."""
+    checker = Checker(**options)
     find_method({"neural": METHODS["neural"]}, options)
     labelled = labelled_cases(cases, name)
     supported = [claim.label == "supported" for case in labelled for claim in case.claims]
@@ -54,42 +52,43 @@ def calibrate(cases: Iterable[Case | BadCase], *, name: str = "the cases", **opt
             f"{name}: {len(supported)} labelled claims, {sum(supported)} of them supported; "
             f"give at least {FEWEST_CLAIMS}, some supported and some not"
         )
-    checker = NeuralChecker(options)
-    heard = _hear(labelled, checker)
-    prior = replace(checker.decision, model=options.get("model"))
+    method = cast(DefaultMethod, checker.method)
+    assessed = _assess(labelled, checker, method)
+    prior = replace(method.decision, model=options.get("model"))
 
-    def fit(rows: Sequence[_Heard]) -> Decision:
+    def fit(rows: Sequence[_Assessed]) -> Decision:
         return fit_decision([row.labelled for row in rows], prior)
 
-    def right(decision: Decision, row: _Heard) -> bool:
+    def right(decision: Decision, row: _Assessed) -> bool:
         probabilities = decision.probabilities(row.assessment.query.claim, row.labelled.signals)
-        verdict = to_result(row.assessment, *probabilities, checker.threshold, ()).verdict
+        verdict = to_finding(row.assessment, *probabilities, method.threshold, ()).verdict
         return verdict != "supported" if row.labelled.label == "not_supported" else verdict == row.labelled.label
 
     # Claims about one source are alike, so a case stays in one fold if there are enough cases.
-    folds = [(row.case if len(labelled) >= FOLDS else n) % FOLDS for n, row in enumerate(heard)]
-    fitted = [fit([row for row, own in zip(heard, folds, strict=True) if own != fold]) for fold in range(FOLDS)]
-    before = sum(right(prior, row) for row in heard) / len(heard)
-    after = sum(right(fitted[fold], row) for row, fold in zip(heard, folds, strict=True)) / len(heard)
-    return Calibration(fit(heard), len(heard), before, after)
+    folds = [(row.case if len(labelled) >= FOLDS else n) % FOLDS for n, row in enumerate(assessed)]
+    fitted = [fit([row for row, own in zip(assessed, folds, strict=True) if own != fold]) for fold in range(FOLDS)]
+    before = sum(right(prior, row) for row in assessed) / len(assessed)
+    after = sum(right(fitted[fold], row) for row, fold in zip(assessed, folds, strict=True)) / len(assessed)
+    return Calibration(fit(assessed), len(assessed), before, after)
 
 
-def _hear(cases: Sequence[Case], checker: NeuralChecker) -> list[_Heard]:
+def _assess(cases: Sequence[Case], checker: Checker, method: DefaultMethod) -> list[_Assessed]:
     """Assess the claims that the decision has a say in: not one with no sentence to judge."""
     asked = [
         (n, claim.label or "", query)
         for n, case in enumerate(cases)
-        for claim, task in zip(case.claims, case_tasks(case, case.id), strict=False)
-        if isinstance(task, Task) and (query := task.query)
+        if not isinstance(tasks := checker.plan(case, case.id), BadCase)
+        for claim, task in zip(case.claims, tasks, strict=True)
+        if (query := task.query)
     ]
     times = Counter(query.claim for _, _, query in asked)
-    heard = []
+    assessed = []
     with progress.task("Checking claims", len(asked)) as advance:
         for chunk in chunks(asked, first=16, largest=64):
-            for (n, label, query), found in zip(chunk, checker.assess([query for _, _, query in chunk]), strict=True):
+            for (n, label, query), found in zip(chunk, method.assess([query for _, _, query in chunk]), strict=True):
                 own = {claim_signal(query.claim): 1.0} if times[query.claim] >= RECURRING else {}
-                heard += [_Heard(n, found, Labelled(signals(found) | own, label))] if found.is_decidable else []
+                assessed += [_Assessed(n, found, Labelled(signals(found) | own, label))] if found.is_decidable else []
             advance(len(chunk))
-    if not heard:
+    if not assessed:
         raise InputError("no claim has a source sentence to be judged against; give cases with sources")
-    return heard
+    return assessed

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, sparse, special
 
-from entails.corpus.decision import Decision
-from entails.corpus.signals import Signals
+from entails.verify.assessment import Signals
+from entails.verify.decision import Decision
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from entails.evaluation.rte import labelled_pairs
 from entails.judges.fitted import shipped_path
-from entails.judges.judgement import Options
+from entails.options import Options
 from entails.training.train import TRAINABLE, train
 
 DATA = "rte3-dev"

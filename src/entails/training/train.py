@@ -4,10 +4,37 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
+import numpy as np
+
 from entails.errors import InputError, find_name
-from entails.judges.judgement import Options
-from entails.judges.table import JUDGES, Method, find_method
+from entails.evaluation.measures import Flags, Numbers
+from entails.judges.fitted import Fitted
+from entails.judges.measures import MeasureJudge
+from entails.judges.table import JUDGES, load_judge
+from entails.options import MethodEntry, Options, find_method
 from entails.readers.records import Pair
+
+
+def best_cut(scores: Numbers, gold: Flags) -> tuple[float, float]:
+    """Return the cut for which "score > cut" is most often right, the lowest on a tie, and how often that is.
+
+    >>> best_cut(np.array([1.0, 2.0, 4.0, 5.0]), np.array([False, False, True, True]))
+    (3.0, 1.0)
+    """
+    values, group = np.unique(scores, return_inverse=True)
+    gains = np.bincount(group, np.where(gold, -1, 1))
+    right = gold.sum() + np.concatenate([[0], np.cumsum(gains)])
+    cuts = np.concatenate([[values[0] - 1], (values[1:] + values[:-1]) / 2, [values[-1] + 1]])
+    return float(cuts[right.argmax()]), float(right.max() / len(gold))
+
+
+def fit_threshold(pairs: Sequence[Pair], gold: Flags, options: Options) -> Fitted:
+    """Return the threshold with the best accuracy on `pairs`."""
+    judge = load_judge({**options, "threshold": 0.0})
+    assert isinstance(judge, MeasureJudge)
+    cut, accuracy = best_cut(np.array([judgement.margin for judgement in judge.judge(pairs)]), gold)
+    return Fitted(options["method"], {"threshold": -cut if judge.lower_entails else cut}, {"accuracy": accuracy})
+
 
 if TYPE_CHECKING:
     from entails.evaluation.measures import Flags
@@ -15,7 +42,7 @@ if TYPE_CHECKING:
 
 _SETTINGS = ("causes", "counts", "one_sense")
 TRAINABLE = {
-    name: Method(judge.path, tuple(option for option in judge.options if option in _SETTINGS))
+    name: MethodEntry(judge.path, tuple(option for option in judge.options if option in _SETTINGS))
     for name, judge in JUDGES.items()
     if name != "neural" and "model" in judge.options
 }
@@ -49,7 +76,7 @@ def _fit(pairs: Sequence[Pair], gold: "Flags", options: Options, judges: Sequenc
 
     method = options["method"]
     if method in BASES:
-        from entails.training.meta import fit_meta
+        from entails.training.learners import fit_meta
 
         names = BASES[method] if judges is None else judges
         if len(names) != 2 or names[0] == names[1]:
@@ -62,9 +89,8 @@ def _fit(pairs: Sequence[Pair], gold: "Flags", options: Options, judges: Sequenc
     if judges is not None:
         raise InputError(f"the method {method} does not use --judges; leave it out, or choose from {', '.join(BASES)}")
     if method == "sagan":
-        from entails.training.svm import fit_sagan
+        from entails.training.learners import fit_sagan
 
         return fit_sagan(pairs, gold, options)
-    from entails.training.thresholds import fit_threshold
 
     return fit_threshold(pairs, gold, options)

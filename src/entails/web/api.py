@@ -6,14 +6,14 @@ from dataclasses import asdict, replace
 
 from fastapi import APIRouter, Request, Response
 
-from entails.corpus.methods import METHODS
 from entails.errors import LimitError
 from entails.judges import JUDGES, judge
+from entails.judges.table import METHODS
 from entails.readers import parse_case, to_documents
 from entails.readers.cases import field_named
 from entails.reports.jsonl import json_lines, json_text
-from entails.reports.senses import senses_jsonl
 from entails.senses.disambiguation import disambiguate
+from entails.senses.printing import senses_jsonl
 from entails.text.document import Document
 from entails.web import schemas
 from entails.web.service import Service, Shared

@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from entails.reports.html import ASSETS
-from entails.web import api, failures, page
+from entails.web import api, guard, page
 from entails.web.guard import Guard
 from entails.web.schemas import Health
 from entails.web.service import Service
@@ -42,8 +42,8 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
     )
     app.state.service = service
     app.add_middleware(Guard, settings=settings)
-    for error in failures.HANDLED:
-        app.add_exception_handler(error, failures.explain)
+    for error in guard.HANDLED:
+        app.add_exception_handler(error, guard.explain)
     app.include_router(api.router)
     app.include_router(page.router)
     app.mount("/assets", _OwnFiles(directory=ASSETS))

@@ -1,5 +1,6 @@
 """What the page asks for, under /page. These routes stream JSON lines, and are no part of the API."""
 
+import io
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing
 from itertools import islice
@@ -7,19 +8,61 @@ from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
+from pydantic import Base64Bytes
 
-from entails.corpus.corpus import Corpus
-from entails.errors import EntailsError
-from entails.readers import Unreadable
+from entails.corpus import Corpus
+from entails.errors import EntailsError, LimitError, ResourceError
+from entails.judges import JUDGES, judge
+from entails.judges.sagan.features import NO_SYNSET, Concept
+from entails.judges.sagan.judge import SaganAnalyser, read_together
+from entails.readers import Pair, Unreadable
+from entails.readers.documents import OnUnreadable, read_open
+from entails.readers.files import InputFile
 from entails.reports.html_entries import entries
-from entails.reports.jsonl import json_text
+from entails.reports.jsonl import json_text, to_json
 from entails.senses.settings import METHODS as SENSE_METHODS
+from entails.text.document import Document
 from entails.web.api import within_limit
-from entails.web.comparison import compare
-from entails.web.schemas import Prose, Shape, Side
+from entails.web.schemas import Prose, Shape, Side, Term
 from entails.web.service import Service, Shared
-from entails.web.uploads import Upload, read_uploads
 from entails.web.workers import Lane, lane_of
+
+
+class Upload(Shape):
+    name: Term
+    """It labels the evidence and hints at the format. Nothing is opened by this name."""
+    content: Base64Bytes
+
+
+def read_uploads(uploads: Iterable[Upload], on_unreadable: OnUnreadable) -> tuple[Document, ...]:
+    files = (InputFile(upload.name, upload.content, io.BytesIO(), len(upload.content)) for upload in uploads)
+    return tuple(document for file in files for document in read_open(file, on_unreadable=on_unreadable))
+
+
+def compare(service: Service, text: str, hypothesis: str) -> Iterator[dict[str, Any]]:
+    """Yield each method's judgement, or why it has none. Sagan's comes with its alignment."""
+    for method in JUDGES:
+        options = service.options_for({"method": method, "explain": True}, JUDGES)
+        try:
+            found = to_json(judge(text, hypothesis, **options))
+            yield {"method": method, **found, **({"alignment": align(text, hypothesis)} if method == "sagan" else {})}
+        except (LimitError, ResourceError) as error:
+            yield {"method": method, "label": "error", "scores": {}, "reasons": [str(error)]}
+
+
+def align(text: str, hypothesis: str) -> dict[str, Any]:
+    """Return the content words of both sides, and links of a text position, a hypothesis position and a similarity."""
+    analyser = SaganAnalyser(one_sense=False)
+    (sides,) = analyser.concepts(read_together([Pair("0", text, hypothesis)]))
+    places = {id(concept): n for side in sides for n, concept in enumerate(side)}  # a repeated word equals itself
+
+    def describe(concept: Concept) -> dict[str, str | None]:
+        synset = None if concept.synset == NO_SYNSET else analyser.wordnet.synset_at(concept.synset).name
+        return {"word": concept.word, "synset": synset}
+
+    links = [(places[id(t)], places[id(h)], score) for t, h, score in analyser.features.alignment(sides)]
+    return {"text": list(map(describe, sides[0])), "hypothesis": list(map(describe, sides[1])), "links": links}
+
 
 NAMES_SHOWN = 3
 

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from entails.corpus.methods import METHODS
-from entails.corpus.results import Novelty, Result
-from entails.judges import JUDGES, Judgement, Options
+from entails.judges import JUDGES
+from entails.judges.table import METHODS
+from entails.options import Options
 from entails.readers.cases import field_named
 from entails.readers.fields import listed
+from entails.results import Judgement, Novelty, Result
 from entails.senses import settings
 from entails.senses.results import WordSense
 from entails.web.settings import MOST_CLAIMS, MOST_PAIR, MOST_PROSE

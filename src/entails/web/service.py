@@ -6,10 +6,9 @@ from typing import Annotated, cast
 
 from fastapi import Depends, Request
 
-from entails.corpus.corpus import Corpus
+from entails.corpus import Corpus
 from entails.errors import InputError
-from entails.judges import Options
-from entails.judges.table import Method
+from entails.options import MethodEntry, Options
 from entails.readers.values import Sources
 from entails.web.workers import Workers
 
@@ -34,7 +33,7 @@ class Service:
             raise InputError("there are no sources; send some, or start the server with: entails serve SOURCE...")
         return self.served
 
-    def options_for(self, asked: Options, table: Mapping[str, Method]) -> Options:
+    def options_for(self, asked: Options, table: Mapping[str, MethodEntry]) -> Options:
         """Lay a request's options over the server's. A model or a threshold holds only for the server's method."""
         method = asked.get("method", self.method if self.method in table else "neural")
         own = {

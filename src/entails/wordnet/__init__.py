@@ -16,7 +16,8 @@ if TYPE_CHECKING:
         similarity,
         similarity_matrix,
     )
-    from entails.wordnet.lexicon import Sense, Synset, WordNet, load_wordnet
+    from entails.wordnet.compiler import load_wordnet
+    from entails.wordnet.lexicon import Sense, Synset, WordNet
     from entails.wordnet.measures import MEASURES, synset_scores
     from entails.wordnet.taxonomy import Taxonomy
 
@@ -37,7 +38,8 @@ __all__ = [
 ]
 
 _MODULES = {
-    "entails.wordnet.lexicon": ("Sense", "Synset", "WordNet", "load_wordnet"),
+    "entails.wordnet.lexicon": ("Sense", "Synset", "WordNet"),
+    "entails.wordnet.compiler": ("load_wordnet",),
     "entails.wordnet.taxonomy": ("Taxonomy",),
     "entails.wordnet.measures": ("MEASURES", "synset_scores"),
     "entails.wordnet.comparison": (

@@ -1,6 +1,7 @@
-"""Turn WordNet's files into the arrays that `WordNet` reads."""
+"""Turn WordNet's files into the arrays that `WordNet` reads, and load those."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from entails.errors import ResourceError
 from entails.resources import progress
-from entails.resources.arrays import Arrays
+from entails.resources.arrays import Arrays, cached_arrays
+from entails.resources.packages import package_folder
 from entails.wordnet import database
 from entails.wordnet.database import RELATIONS, Address, Record
 from entails.wordnet.lexicon import WordNet
@@ -18,6 +20,15 @@ from entails.wordnet.taxonomy import Meetings, Taxonomy
 from entails.wordnet.unfolding import unfold
 
 _TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
+
+
+ENTRY = "wordnet/3.0-3"  # raise the last number when the arrays change, so that older ones are not picked up
+
+
+@cache
+def load_wordnet() -> WordNet:
+    """Return WordNet 3.0. It is fetched and compiled once per machine, and opened once per process."""
+    return WordNet(cached_arrays(ENTRY, lambda: compile_wordnet(package_folder("wordnet"))), is_standard=True)
 
 
 def compile_wordnet(folder: Path) -> Arrays:

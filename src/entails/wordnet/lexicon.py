@@ -4,19 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from entails.errors import UnknownNameError, find_name
-from entails.resources.arrays import Arrays, cached_arrays
-from entails.resources.packages import package_folder
+from entails.resources.arrays import Arrays
 from entails.text.tagged import KEY_TAGS
 from entails.wordnet.database import FILES, RELATIONS
 from entails.wordnet.morphology import Exceptions, possible_bases, respellings, spelling
 
-ENTRY = "wordnet/3.0-3"  # raise the last number when the arrays change, so that older ones are not picked up
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 SENSE_KEY = re.compile(r"(.+)%([1-5]):.*")
 
@@ -68,11 +65,6 @@ class WordNet:
         self.lemmas = lru_cache(_REMEMBERED)(self._lemmas)
         self.synset_at = lru_cache(_REMEMBERED)(self._synset_at)
         self.sense_at = lru_cache(_REMEMBERED)(self._sense_at)
-
-    @classmethod
-    def from_folder(cls, folder: Path) -> "WordNet":
-        """Compile, in memory, any database in WordNet's format."""
-        return cls(_compile(folder))
 
     def __len__(self) -> int:
         return len(self.arrays["names"])
@@ -184,19 +176,7 @@ class WordNet:
         return Sense(row, key, key.rpartition("%")[0], synset, self.arrays["sense_counts"].item(row))
 
 
-@cache
-def load_wordnet() -> WordNet:
-    """Return WordNet 3.0. It is fetched and compiled once per machine, and opened once per process."""
-    return WordNet(cached_arrays(ENTRY, lambda: _compile(package_folder("wordnet"))), is_standard=True)
-
-
 def nltk_synset(name: str) -> Any:
     """Return NLTK's synset of this name."""
     # A satellite is numbered among all of its word's adjective senses, and NLTK looks up ".s." among satellites alone.
     return import_module("nltk.corpus").wordnet.synset(".a.".join(name.rsplit(".s.", 1)))
-
-
-def _compile(folder: Path) -> Arrays:
-    from entails.wordnet.compiler import compile_wordnet
-
-    return compile_wordnet(folder)

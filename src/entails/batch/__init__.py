@@ -1,0 +1,1 @@
+"""Long batches: resuming them, and running them on a cluster."""

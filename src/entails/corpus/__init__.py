@@ -1,1 +1,0 @@
-"""Check claims against a corpus: retrieval, the decision, novelty and batches."""

@@ -1,0 +1,164 @@
+"""What `check`, `novel` and `pair` return. The field names are those of the JSON output."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self, TypeVar
+
+from entails.readers.records import BadCase
+
+Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
+SEVERITY: tuple[Verdict, ...] = ("skipped", "supported", "unsupported", "disputed", "contradicted")
+Status = Literal["repeated", "conflicting", "new", "skipped"]
+
+_NOT_OUTPUT = {"exclude": True}  # pydantic's word for it, so that the HTTP schema leaves such a field out too
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A sentence of a source, quoted exactly: `text` is the document's text from `start` to `end`."""
+
+    document: str
+    start: int
+    end: int
+    line: int | None
+    page: int | None
+    text: str
+    label: Literal["entailment", "contradiction", "neutral"]
+    score: float
+    path: str | None = None
+    """The file that `line` counts in, where that is not `document` itself, as for a record of a JSONL file."""
+    changed: bool | None = None
+    """True if the quote is from an index, and its file has changed since."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unbacked:
+    """Words of a claim that the sources do not back.
+
+    `start` and `end` count into the answer, or into the claim if it was given alone. `text` is that slice, so it may
+    hold Markdown markup that the result's `claim` lacks.
+    """
+
+    start: int
+    end: int
+    text: str
+    label: Literal["unsupported", "contradicted"]
+
+
+class Finding(NamedTuple):
+    """What a method makes of a claim: the part of a `Result` that does not say which claim it is."""
+
+    verdict: Verdict
+    support: float | None = None
+    evidence: tuple[Evidence, ...] = ()
+    reasons: tuple[str, ...] = ()
+    near_misses: tuple[Evidence, ...] = ()
+    spans: tuple[Unbacked, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on one claim."""
+
+    id: str
+    claim: str
+    verdict: Verdict
+    support: float | None
+    """The probability that the sources entail the claim; None for a method that has none, or a skipped sentence."""
+    evidence: tuple[Evidence, ...] = ()
+    """The sentences that entail or contradict the claim, best first."""
+    reasons: tuple[str, ...] = ()
+    near_misses: tuple[Evidence, ...] = ()
+    """For an unsupported claim, the sentences that came closest."""
+    start: int | None = None
+    """With `end`, the claim's place in the answer that it was taken from."""
+    end: int | None = None
+    case: str | None = None
+    """The id of the case in a batch, or of the document under `each`."""
+    spans: tuple[Unbacked, ...] = ()
+    """The words of the claim that the sources do not back, in order."""
+    opens_case: bool = field(default=False, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """It is the first result of its case, which tells apart neighbours that share an id."""
+    written: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """For a sentence with spans, the answer from `start` to `end`, by which reports find them in `claim`."""
+
+    def _repr_html_(self) -> str:
+        return _notebook_view([self])
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """The verdict on a whole answer, or on all the claims of a case."""
+
+    case: str | None
+    verdict: Verdict
+    """The worst of its results'. It is `skipped` if nothing was asserted."""
+    support: float | None
+    """The probability that all of it is backed; None for a method that has none, or if nothing was asserted."""
+    results: tuple[Result, ...]
+
+    @classmethod
+    def of(cls, results: Iterable[Result]) -> Self:
+        """Sum up the results of one case, of which there is at least one."""
+        results = tuple(results)
+        verdict = max((result.verdict for result in results), key=SEVERITY.index)
+        supports = [result.support for result in results if result.support is not None]
+        return cls(results[0].case, verdict, min(supports, default=None), results)
+
+    def _repr_html_(self) -> str:
+        return _notebook_view(self.results)
+
+
+@dataclass(frozen=True, slots=True)
+class Novelty:
+    """Whether one sentence of a new document is already known."""
+
+    document: str
+    start: int
+    end: int
+    line: int | None
+    page: int | None
+    text: str
+    status: Status
+    support: float | None
+    evidence: tuple[Evidence, ...] = ()
+    reasons: tuple[str, ...] = ()
+    news_share: float | None = None
+    """The share of its document's checked sentences that are new or conflicting."""
+    spans: tuple[Unbacked, ...] = ()
+    """The words that are new or conflicting. Their offsets count into the document, as the sentence's do."""
+
+    def _repr_html_(self) -> str:
+        return _notebook_view([self])
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """Whether a text entails a hypothesis."""
+
+    id: str
+    label: str
+    """`entailment`, `neutral` or `contradiction`; from a two-way judge, `entailment` or `no_entailment`."""
+    scores: dict[str, float]
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def margin(self) -> float:
+        """How far the pair lies on the side of entailment. It ranks the pairs of one judge; its unit is the judge's."""
+        return self.scores["margin"] if "margin" in self.scores else self.scores["entailment"] - 0.5
+
+
+Item = TypeVar("Item", bound=Result | Novelty | BadCase)
+
+
+class Results(list[Item]):
+    """A list that a notebook shows as a table of verdicts and evidence."""
+
+    def _repr_html_(self) -> str:
+        return _notebook_view(self)
+
+
+def _notebook_view(results: Sequence[Result | Novelty | BadCase]) -> str:
+    from entails.reports.html_table import html_table
+
+    return html_table(results)

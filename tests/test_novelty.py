@@ -1,0 +1,45 @@
+from entails.encoder.model import Model
+from entails.index.sentences import SentenceIndex
+from entails.novelty import digest, in_order, novel
+from entails.readers import to_documents
+from entails.statements import Query
+from entails.verify.retrieval import with_meaning
+
+
+def test_dated_documents_are_sorted_around_the_others():
+    dates = ["2024-03-02", None, "2024-03-01T23:00-05:00", "2024-03-01T12:00", "2024-03-01T12:00Z"]
+    documents = to_documents({"text": "", "date": date} for date in dates)
+    assert [document.id for document in in_order(documents)] == ["3", "1", "4", "0", "2"]
+
+
+def test_a_document_is_known_only_to_those_after_it():
+    found = novel(["Buoys float. Buoys drift.", "Buoys sink. Gulls nest.", "---"], method="bm25")
+    assert [(sentence.status, sentence.news_share) for sentence in found] == [
+        *[("new", 1.0)] * 2,
+        *[("repeated", 0.5), ("new", 0.5)],
+    ]
+
+
+def test_what_asserts_nothing_is_no_news():
+    found = novel(["The buoy is red.", "The buoy is red and has a bell. Thanks for reading!", "Any questions?"])
+    assert [(sentence.status, sentence.news_share) for sentence in found[1:]] == [
+        ("new", 1.0),
+        ("skipped", 1.0),
+        ("skipped", None),
+    ]
+    assert ["bell" in span.text and "red" not in span.text for span in found[1].spans] == [True]
+
+
+def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):
+    embedded, embed = [], Model.sentence_vectors
+    monkeypatch.setattr(Model, "sentence_vectors", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+    buoys = " ".join(f"Buoy {n} is red." for n in range(21))
+    index = SentenceIndex.from_documents(to_documents([buoys, "Gulls nest on the pier.", "The tide is high."]))
+    found = [with_meaning([Query("Seabirds breed.", index.before(name))], [[]])[0] for name in "121"]
+    assert [21 in numbers for numbers in found] == [False, True, False]
+    assert embedded.count("Buoy 0 is red.") == embedded.count("Gulls nest on the pier.") == 1
+
+
+def test_a_digest_tells_each_correction_once_and_a_reversal_again():
+    feed = [f"The fire injured {number} people." for number in ("three", "five", "five", "three")]
+    assert [sentence.document for sentence in digest(novel(feed), feed)] == ["0", "1", "3"]
