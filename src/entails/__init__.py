@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from entails.novelty import digest, iter_novel, novel
     from entails.readers.records import BadCase, Case, Claim, Pair
     from entails.reports.html import Report
-    from entails.results import CaseResult, Evidence, Judgement, Novelty, Result, Unbacked
+    from entails.results import CaseResult, Citation, Evidence, Judgement, Novelty, Result, Unbacked
     from entails.senses.disambiguation import disambiguate, disambiguate_texts
     from entails.senses.results import WordSense
     from entails.text.document import Document
@@ -30,7 +30,7 @@ _MODULES = {
     "entails.senses.results": ("WordSense",),
     "entails.senses.disambiguation": ("disambiguate", "disambiguate_texts"),
     "entails.judges": ("judge", "judge_pairs"),
-    "entails.results": ("CaseResult", "Evidence", "Judgement", "Novelty", "Result", "Unbacked"),
+    "entails.results": ("CaseResult", "Citation", "Evidence", "Judgement", "Novelty", "Result", "Unbacked"),
     "entails.corpus": ("Corpus",),
     "entails.index.updating": ("IndexUpdate", "update_index"),
     "entails.novelty": ("digest", "iter_novel", "novel"),
@@ -43,6 +43,7 @@ __all__ = [
     "Case",
     "CaseResult",
     "Checker",
+    "Citation",
     "Claim",
     "Corpus",
     "Document",

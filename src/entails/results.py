@@ -11,6 +11,7 @@ SEVERITY: tuple[Verdict, ...] = ("skipped", "supported", "unsupported", "dispute
 Status = Literal["repeated", "conflicting", "new", "skipped"]
 
 _NOT_OUTPUT = {"exclude": True}  # pydantic's word for it, so that the HTTP schema leaves such a field out too
+_NULLABLE = {"nullable": True}  # None is written as null, where other fields are left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,24 @@ class Unbacked:
     label: Literal["unsupported", "contradicted"]
 
 
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A source that a claim cites. A mark that names several, such as `[1, 3]`, gives one for each."""
+
+    mark: str
+    """As written: the answer, or the claim if it was given alone, from `start` to `end`."""
+    document: str | None = field(metadata=_NULLABLE)
+    """None if the mark names no source."""
+    verdict: Verdict
+    """The claim's, against this source alone."""
+    start: int
+    end: int
+    miscited: bool
+    """It does not back the claim, either alone or as a needed part of the sources that are cited with it."""
+    backed_by: tuple[str, ...] = ()
+    """If it is miscited, the sources that do back the claim."""
+
+
 class Finding(NamedTuple):
     """What a method makes of a claim: the part of a `Result` that does not say which claim it is."""
 
@@ -77,6 +96,8 @@ class Result:
     """The id of the case in a batch, or of the document under `each`."""
     spans: tuple[Unbacked, ...] = ()
     """The words of the claim that the sources do not back, in order."""
+    citations: tuple[Citation, ...] = ()
+    """The sources that its marks name, in order. They leave `verdict` as it is."""
     opens_case: bool = field(default=False, compare=False, repr=False, metadata=_NOT_OUTPUT)
     """It is the first result of its case, which tells apart neighbours that share an id."""
     written: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)

@@ -24,6 +24,7 @@ def test_scores_are_rounded_and_fields_that_do_not_apply_are_left_out(result, ev
         "reasons": [],
         "near_misses": [],
         "spans": [],
+        "citations": [],
     }
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from entails.reports.phrases import UNSAFE
 
 DECIMALS = 4
-_KEPT_AS_NULL = frozenset({"support"})
 
 
 def to_json(value: Any) -> Any:
@@ -24,15 +23,16 @@ def to_json(value: Any) -> Any:
         return {key: to_json(item) for key, item in value.items()}
     if is_dataclass(value):
         record: type = type(value)
-        items = ((name, getattr(value, name)) for name in _field_names(record))
-        return {name: to_json(item) for name, item in items if item is not None or name in _KEPT_AS_NULL}
+        items = ((name, getattr(value, name), nullable) for name, nullable in _output_fields(record))
+        return {name: to_json(item) for name, item, nullable in items if item is not None or nullable}
     return value
 
 
 @cache
-def _field_names(record: Any) -> list[str]:
-    shown = (field.name for field in fields(record) if not field.metadata.get("exclude"))
-    return sorted(shown, key=lambda name: name != "case")
+def _output_fields(record: Any) -> list[tuple[str, bool]]:
+    """Return each field's name, and whether it is written even if it is None."""
+    shown = sorted((f for f in fields(record) if not f.metadata.get("exclude")), key=lambda f: f.name != "case")
+    return [(f.name, f.name == "support" or "nullable" in f.metadata) for f in shown]
 
 
 def json_lines(results: Iterable[object]) -> Iterator[str]:
