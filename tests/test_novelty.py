@@ -1,8 +1,10 @@
+from entails import Corpus
 from entails.encoder.model import Model
 from entails.index.sentences import SentenceIndex
 from entails.novelty import digest, in_order, novel
 from entails.readers import to_documents
 from entails.statements import Query
+from entails.verify.reader import Reader
 from entails.verify.retrieval import with_meaning
 
 
@@ -43,3 +45,45 @@ def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):
 def test_a_digest_tells_each_correction_once_and_a_reversal_again():
     feed = [f"The fire injured {number} people." for number in ("three", "five", "five", "three")]
     assert [sentence.document for sentence in digest(novel(feed), feed)] == ["0", "1", "3"]
+
+
+def results_story(company, *, cents=14, quarter="third"):
+    return (
+        f"{company} reports {quarter}-quarter results\n\n{company} said that its {quarter}-quarter profit rose. "
+        f"Earnings were {cents} cents a share. The board declared a two-for-one split. The record date is May 4."
+    )
+
+
+def statuses(new, known):
+    return [sentence.status for sentence in Corpus.from_texts(known).novel([new])]
+
+
+def test_a_copy_of_a_story_needs_no_model(monkeypatch):
+    monkeypatch.setattr(Model, "run", lambda self, sequences: [1 / 0 for _ in sequences])
+    story = results_story("Halden Mills")
+    found = Corpus.from_texts([results_story("Orbit Foods", cents=9), story]).novel(
+        [story.replace(" a share", "\na share")]
+    )
+    assert {(sentence.status, sentence.evidence[0].document) for sentence in found} == {("repeated", "1")}
+
+
+def test_a_copy_is_read_if_its_source_goes_on(monkeypatch):
+    pages, read = [], Reader.read
+    monkeypatch.setattr(Reader, "read", lambda self, asked: pages.extend(asked) or read(self, asked))
+    story, retraction = results_story("Halden Mills"), "The company later said that there is no such record date."
+    statuses(story, [f"{story} {retraction}"])
+    assert any(retraction in page.passages.values() for page in pages)
+
+
+def test_the_same_words_about_another_company_are_news():
+    assert statuses(results_story("Halden Mills"), [results_story("Orbit Foods", cents=9)])[1:] == ["new"] * 4
+
+
+def test_another_quarter_is_no_correction():
+    known = [results_story("Halden Mills", cents=9, quarter="second")]
+    assert "conflicting" not in statuses(results_story("Halden Mills"), known)
+
+
+def test_a_changed_figure_in_the_same_story_conflicts():
+    known = [results_story("Orbit Foods"), results_story("Halden Mills", cents=9)]
+    assert statuses(results_story("Halden Mills"), known)[1:] == ["repeated", "conflicting", "repeated", "repeated"]

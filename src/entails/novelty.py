@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from entails.checker import Checker, Task
 from entails.errors import require_items
@@ -14,9 +14,10 @@ from entails.options import Options
 from entails.readers import Claim, to_documents
 from entails.readers.values import Sources
 from entails.resources import progress
-from entails.results import Novelty, Result, Results, Status, Verdict
-from entails.statements import from_claims, from_document
+from entails.results import Finding, Novelty, Result, Results, Status, Verdict
+from entails.statements import Query, Statement, from_claims, from_document
 from entails.text.document import Document
+from entails.text.sentences import Sentence
 
 STATUS: dict[Verdict, Status] = {
     "supported": "repeated",
@@ -26,6 +27,7 @@ STATUS: dict[Verdict, Status] = {
     "skipped": "skipped",
 }
 NEWS: tuple[Status, ...] = ("new", "conflicting")
+TELLINGS = 12  # hits among which an earlier telling of a story is looked for
 
 
 def novel(documents: Sources, **options: Unpack[Options]) -> list[Novelty]:
@@ -60,16 +62,61 @@ def find_news(
 ) -> Iterator[Novelty]:
     """Check each document against what `known` gives for its id. A document's sentences come once all are checked."""
 
-    def tasks(document: Document) -> list[Task]:
-        index = known(document.id)
-        return [Task(statement, index) for statement in from_document(document)]
+    is_default = checker.options.get("method", "neural") == "neural"
+
+    def planned(document: Document) -> _Plan:
+        index, statements = known(document.id), from_document(document)
+        return _Plan(document, index, statements, _copies(document, statements, index) if is_default else {})
 
     with progress.task("Checking sentences") as advance:
-        for document, asked, results in checker.run_groups(documents, tasks, advance):
-            sentences = [_to_novelty(document, *checked) for checked in zip(asked, results, strict=True)]
+        for plan, _, results in checker.run_groups(map(planned, documents), _Plan.tasks, advance):
+            found = iter(results)
+            sentences = [_to_novelty(plan.document, s, plan.copies.get(s.id) or next(found)) for s in plan.statements]
             statuses = [sentence.status for sentence in sentences if sentence.status != "skipped"]
             share = sum(status in NEWS for status in statuses) / len(statuses) if statuses else None
             yield from (replace(sentence, news_share=share) for sentence in sentences)
+
+
+class _Plan(NamedTuple):
+    document: Document
+    known: SentenceIndex
+    statements: Sequence[Statement]
+    copies: dict[str, Finding]
+    """What needs no model, by the statement's id."""
+
+    def tasks(self) -> list[Task]:
+        return [Task(statement, self.known) for statement in self.statements if statement.id not in self.copies]
+
+
+def _copies(document: Document, statements: Sequence[Statement], index: SentenceIndex) -> dict[str, Finding]:
+    """Settle the sentences that an earlier telling of the same story has word for word.
+
+    That is a document with the same title and opening, and most of the sentences. Whatever it says that this one does
+    not may take back what stands before it, so only the sentences after the last such one are settled.
+    """
+    own = {_wording(statement.sentence) for statement in statements if statement.sentence}
+    if not own or not index.passages or not (first := statements[0].sentence):
+        return {}
+    hits = index.search(f"{document.title or ''} {first.text}", TELLINGS, surroundings=1.0)
+    settled: dict[tuple[str, ...], int] = {}
+    for name in dict.fromkeys(index.passages[number].document for number, _ in hits):
+        numbers = index.documents[name]
+        opening = index.passages[numbers.start] if numbers else None
+        if opening and (opening.title, _wording(opening.sentence)) == (document.headline, _wording(first)):
+            told = {number: _wording(index.passages[number].sentence) for number in numbers}
+            if 2 * len(own.intersection(told.values())) > len(own):
+                last = max((number for number in numbers if told[number] not in own), default=-1)
+                settled |= {told[number]: number for number in numbers if number > last}
+    return {
+        statement.id: Finding("supported", 1.0, (Query(statement.text, index).quote(number, "entailment", 1.0),))
+        for statement in statements
+        if statement.sentence and (number := settled.get(_wording(statement.sentence))) is not None
+    }
+
+
+def _wording(sentence: Sentence) -> tuple[str, ...]:
+    """The same words under another heading are another statement."""
+    return tuple(" ".join(part.split()) for part in (sentence.heading, sentence.lead_in, sentence.text))
 
 
 def digest(sentences: Iterable[Novelty], documents: Sources, **options: Unpack[Options]) -> Iterator[Novelty]:
@@ -104,8 +151,8 @@ def _moment(date: datetime) -> datetime:
     return date if date.utcoffset() is not None else date.replace(tzinfo=UTC)
 
 
-def _to_novelty(document: Document, task: Task, result: Result) -> Novelty:
-    place = task.statement.sentence
+def _to_novelty(document: Document, statement: Statement, result: Finding | Result) -> Novelty:
+    place = statement.sentence
     assert place is not None
     text, status = document.text[place.start : place.end], STATUS[result.verdict]
     where = (document.id, place.start, place.end, place.line, place.page)
