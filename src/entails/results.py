@@ -1,9 +1,10 @@
 """What `check`, `novel` and `pair` return. The field names are those of the JSON output."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self, TypeVar
 
+from entails.notebook import Row, table
 from entails.readers.records import BadCase
 
 Verdict = Literal["supported", "contradicted", "disputed", "unsupported", "skipped"]
@@ -179,7 +180,28 @@ class Results(list[Item]):
         return _notebook_view(self)
 
 
-def _notebook_view(results: Sequence[Result | Novelty | BadCase]) -> str:
-    from entails.reports.html_table import html_table
+def shown_evidence(result: Result | Novelty) -> tuple[Evidence, ...]:
+    """Return a result's evidence, and for an unsupported claim the sentence that came closest, labelled `neutral`."""
+    closest = result.near_misses[:1] if isinstance(result, Result) and result.verdict == "unsupported" else ()
+    return (*result.evidence, *(replace(near, label="neutral") for near in closest))
 
-    return html_table(results)
+
+def _notebook_view(results: Iterable[Result | Novelty | BadCase]) -> str:
+    return table(map(_notebook_row, results))
+
+
+def _notebook_row(result: Result | Novelty | BadCase) -> Row:
+    if isinstance(result, BadCase):
+        return Row("error", result.error, result.case)
+    if isinstance(result, Novelty):
+        row = Row(result.status, result.text, result.document)
+    else:
+        row = Row(result.verdict, result.written or result.claim, result.case)
+    origin = result.start or 0
+    placed = ((span.start - origin, span.end - origin, span) for span in result.spans)
+    spans = [(start, end, span.label) for start, end, span in placed if row.text[start:end] == span.text]
+    quotes = [
+        (quote.label, quote.text, quote.document + (f", page {quote.page}" if quote.page else ""))
+        for quote in shown_evidence(result)
+    ]
+    return row._replace(spans=spans, quotes=quotes, reasons=result.reasons)

@@ -191,7 +191,7 @@ def test_an_unread_document_is_an_error_row_of_a_checklist(run, broken):
     assert list(run(*command, *JSONL).records[-1]) == ["case", "error"]
     results = entails.Corpus.from_paths(["docs"], on_unreadable=print).check([TRUE], each=True, method="bm25")
     assert (type(results[-1]), results[-1].case) == (entails.BadCase, "docs/scan.pdf")
-    assert "! error" in results._repr_html_()
+    assert ">error<" in results._repr_html_()
 
 
 def test_a_gate_does_not_pass_new_documents_that_were_not_read(run, broken):

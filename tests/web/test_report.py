@@ -83,7 +83,7 @@ def test_unbacked_words_are_underlined_in_the_report_and_in_a_notebook(page):
     page.set_content(result._repr_html_() + Report([result])._repr_html_())
     frame = page.frame_locator("iframe")
     for shown in (page.locator("table b"), frame.locator(".claim .text"), frame.locator(".statement")):
-        expect(shown).to_have_text(claim)
+        expect(shown).to_contain_text(f" people to {SCRIPT} now.")
         expect(shown.locator("u")).to_have_text(["500 people", SCRIPT])
         expect(shown.locator("u").first).to_have_css("text-decoration-line", "underline")
         expect(shown.locator("u").last).to_have_css("text-decoration-style", "dashed")

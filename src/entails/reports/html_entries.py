@@ -13,7 +13,7 @@ from entails.reports.jsonl import to_json
 from entails.reports.phrases import location
 from entails.reports.spans import pieces
 from entails.reports.tally import by_case
-from entails.results import Evidence, Novelty, Result
+from entails.results import Evidence, Novelty, Result, shown_evidence
 from entails.text.document import Document
 
 CONTEXT = 3
@@ -35,12 +35,6 @@ def case_entries(results: Iterable[Result | BadCase], cases: Iterable[Case | Bad
         excerpts = Excerpts(case.sources if isinstance(case, Case) else (), scope=number)
         for result in group:
             yield excerpts.entry(result) | {"group": f"Case {result.case}", "case": number}
-
-
-def shown_evidence(result: Result | Novelty) -> tuple[Evidence, ...]:
-    """Return a result's evidence, and for an unsupported claim the sentence that came closest."""
-    is_unsupported = isinstance(result, Result) and result.verdict == "unsupported"
-    return result.evidence + (result.near_misses[:1] if isinstance(result, Result) and is_unsupported else ())
 
 
 def headline(result: Result | Novelty | BadCase) -> tuple[str | None, str, str]:
@@ -73,10 +67,7 @@ class Excerpts:
             return entry
         entry |= {"support": result.support, "reasons": result.reasons, "sources": [], "sentences": []}
         entry["pieces"] = pieces(result) if isinstance(result, Result) and result.spans else []
-        entry["quotes"] = [
-            self._quote(evidence, entry) | ({} if evidence in result.evidence else {"label": "neutral"})
-            for evidence in shown_evidence(result)
-        ]
+        entry["quotes"] = [self._quote(evidence, entry) for evidence in shown_evidence(result)]
         return {name: to_json(value) for name, value in entry.items() if value not in (None, (), [])}
 
     def _quote(self, evidence: Evidence, entry: Entry) -> Entry:
