@@ -64,11 +64,16 @@ def _readable(file: InputFile, report: Report) -> list[Document]:
 def read_text(path: StrPath, *, on_unreadable: OnUnreadable = warn_unreadable) -> str:
     """Return a text file as decoded, or the text of a PDF, DOCX, PPTX, HTML or email file. It may be empty."""
     with open_input(path) as file:
-        if file.head and file.format() in ("pdf", "docx", "pptx", "html", "email"):
-            documents = _documents(file, lambda reason: on_unreadable(Unreadable(file.name, reason)))
-            text = "\n\n".join(map(_as_prose, documents))
-        else:
-            text = decode(file.read(), file.name)
+        return read_open_text(file, on_unreadable=on_unreadable)
+
+
+def read_open_text(file: InputFile, *, on_unreadable: OnUnreadable) -> str:
+    """As `read_text`, for a file that is open or in memory."""
+    if file.head and file.format() in ("pdf", "docx", "pptx", "html", "email"):
+        documents = _documents(file, lambda reason: on_unreadable(Unreadable(file.name, reason)))
+        text = "\n\n".join(map(_as_prose, documents))
+    else:
+        text = decode(file.read(), file.name)
     require_english(text, file.name)
     return text
 

@@ -41,9 +41,14 @@ def is_report(path: StrPath) -> bool:
         if not Path(path).is_file():  # a pipe can be read only once
             return False
         with Path(path).open("rb") as file:
-            head = _NOT_TEXT.sub("", file.read(HEAD_BYTES).replace(b"\0", b"").decode("latin-1"))
+            return opens_as_report(file.read(HEAD_BYTES))
     except (OSError, ValueError):
         return False  # its reader will say what is wrong
+
+
+def opens_as_report(content: bytes) -> bool:
+    """As `is_report`, for a file's bytes."""
+    head = _NOT_TEXT.sub("", content[:HEAD_BYTES].replace(b"\0", b"").decode("latin-1"))
     return bool(_STRUCTURED.match(head)) or _is_text_report([line for line in head.split("\n") if line.strip()])
 
 
