@@ -59,7 +59,7 @@ def test_each_endpoint_answers(api, path, body, field, value):
 )
 def test_a_bad_request_is_refused_with_a_message(strict, sent, status):
     response = strict.post("/v1/check", **sent)
-    assert (response.status_code, list(response.json())) == (status, ["results" if status == 200 else "error"])
+    assert (response.status_code, list(response.json()) == ["error"]) == (status, status != 200)
 
 
 def test_a_full_server_says_so_and_stays_healthy(strict):

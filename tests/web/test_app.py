@@ -3,23 +3,33 @@
 import asyncio
 import mimetypes
 import threading
+from pathlib import Path
 
 import httpx
 import pytest
 from fastapi import FastAPI
 
-from entails import Corpus
+from entails import Checker
 from entails.errors import InputError
 from entails.web.app import create_app
-from entails.web.service import Service
+from entails.web.served import ServedSources
+from entails.web.service import CHECKERS_KEPT, FILES_NAMED, Service
 from entails.web.settings import Settings
 
 TOKEN = "a-token-for-these-tests"
 CASE = {"claims": ["The ferry is back."]}
+GERMAN = "Die Fähre ist seit Montag wieder in Betrieb und fährt auf der alten Route."
 
 
-def application(method="bm25", token=None):
-    return create_app(Service(Corpus.from_texts(["The ferry is back."]), {"method": method}), Settings(token=token))
+@pytest.fixture(autouse=True)
+def docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("docs").mkdir()
+    Path("docs/ferry.txt").write_text("The ferry is back.")
+
+
+def application(method="bm25", **settings):
+    return create_app(Service(ServedSources(["docs"]), {"method": method}), Settings(**settings))
 
 
 def client(app, root_path=""):
@@ -82,6 +92,51 @@ def test_requests_that_wait_for_the_pair_model_leave_threads_for_check(monkeypat
 
     monkeypatch.setattr("entails.web.workers.allowed_cores", lambda: 1)
     monkeypatch.setattr("entails.web.api.judge", judge)
-    monkeypatch.setattr(Corpus, "iter_check", lambda *_, **__: iter(()))
+    monkeypatch.setattr(Service, "checker", lambda *_: Checker(method="bm25"))
     case = asyncio.run(both(client(application("neural"))))
-    assert case.json() == {"results": []}
+    assert case.status_code == 200
+
+
+def quoted(response):
+    return {quote["text"] for result in response.json()["results"] for quote in result["evidence"]}
+
+
+def test_a_request_sees_the_folder_as_it_is_now():
+    app = application()
+    assert quoted(ask(app, "/v1/check", json=CASE)) == {"The ferry is back."}
+    Path("docs/ferry.txt").write_text("The ferry is back today.")
+    assert quoted(ask(app, "/v1/check", json=CASE)) == {"The ferry is back today."}
+    Path("docs/ferry.txt").unlink()
+    gone = ask(app, "/v1/check", json=CASE)
+    assert (gone.status_code, "docs has no files" in gone.json()["error"]) == (503, True)
+
+
+@pytest.mark.parametrize(("path", "checked", "own"), [("check", "claims", "sources"), ("novel", "new", "known")])
+def test_a_response_says_what_was_left_out_of_the_sources_that_it_used(path, checked, own, recwarn):
+    for n in range(FILES_NAMED + 2):
+        Path(f"docs/{n}.txt").touch()
+    app, body = application(), {checked: ["The ferry is back."], own: ["The ferry is back again.", GERMAN]}
+    alone, both = (ask(app, f"/v1/{path}", json=body | {"with_served": choice}) for choice in (False, True))
+    [passage] = alone.json()["left_out"]
+    assert (passage["path"], "German" in passage["reason"], alone.json()["more_left_out"]) == ("1", True, 0)
+    assert [file["path"] for file in both.json()["left_out"]] == ["1", *(f"docs/{n}.txt" for n in range(FILES_NAMED))]
+    assert both.json()["more_left_out"] == 2
+    assert (quoted(alone), quoted(both) - quoted(alone)) == ({"The ferry is back again."}, {"The ferry is back."})
+    assert not [warning for warning in recwarn if "German" in str(warning.message)]
+    listed = ask(app, "/v1/sources").json()
+    assert (listed["documents"], len(listed["left_out"])) == (["docs/ferry.txt"], FILES_NAMED + 2)
+
+
+def test_a_case_has_the_worst_verdict_of_its_claims():
+    body = ask(application(), "/v1/check", json={"claims": ["The ferry is back.", "Cats purr."]}).json()
+    assert [body["verdict"], *(r["verdict"] for r in body["results"])] == ["unsupported", "supported", "unsupported"]
+
+
+def test_checkers_are_kept_but_only_a_few():
+    service = Service(None, {"threshold": 0.7})
+    own, first = service.checker(), service.checker({"threshold": 0.9})
+    assert (service.checker({"threshold": 0.9}), first.options["threshold"]) == (first, 0.9)
+    for n in range(CHECKERS_KEPT):
+        service.checker({"threshold": n / 100})
+    assert service.checker({"threshold": 0.9}) is not first
+    assert service.checker({"method": "neural", "threshold": 0.7}) is own

@@ -2,7 +2,7 @@
 
 import os
 from importlib.util import find_spec
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from entails.errors import ResourceError
 from entails.judges.table import METHODS
 from entails.options import Options
 from entails.web.settings import Settings
+
+if TYPE_CHECKING:
+    from entails.web.service import Service
 
 _USUAL = Settings()
 
@@ -46,13 +49,19 @@ def serve(
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise ResourceError("serve needs FastAPI and uvicorn; install the extra: pip install 'entails[serve]'")
 
-    from entails.corpus import Corpus
-    from entails.web import server
+    from entails.web import app
+
+    with app.listen(settings) as listener:
+        service = _started(sources, options)
+        note(f"serving at {app.address(listener)}; press Ctrl+C to stop")
+        app.run(listener, service, settings)
+
+
+def _started(sources: list[str] | None, options: Options) -> "Service":
+    from entails.web.served import ServedSources
     from entails.web.service import Service
 
-    with server.listen(settings) as listener:
-        with open_display() as display:
-            service = Service(Corpus.from_paths(sources, on_unreadable=display.leave_out) if sources else None, options)
-            service.warm()
-        note(f"serving at {server.address(listener)}; press Ctrl+C to stop")
-        server.run(listener, service, settings)
+    with open_display() as display:
+        service = Service(ServedSources(sources, display.warn) if sources else None, options)
+        service.warm()
+    return service

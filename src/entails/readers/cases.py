@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -14,7 +14,7 @@ from entails.readers.fields import Column, as_name, as_text, kind_of, listed, lo
 from entails.readers.files import open_input, place
 from entails.readers.json_records import json_records
 from entails.readers.language import require_english
-from entails.readers.records import BadCase, Case
+from entails.readers.records import BadCase, Case, Unreadable
 from entails.readers.tables import Row, table_rows
 from entails.readers.values import to_claims, to_documents
 from entails.saving import StrPath
@@ -80,7 +80,9 @@ def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
         raise InputError(f"{file.name}: the file has no cases; write one JSON object a line")
 
 
-def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
+def parse_case(
+    record: Mapping[str, Any], *, id: str, on_unreadable: Callable[[Unreadable], None] | None = None
+) -> Case:
     """Return the case that a record describes. `id` serves where the record has none."""
     if not isinstance(record, Mapping):
         raise InputError(f"the case is {kind_of(record)}; give an object with 'sources', and 'claims' or 'answer'")
@@ -95,7 +97,7 @@ def parse_case(record: Mapping[str, Any], *, id: str) -> Case:
     name = as_name(fields.get("id"), "the id") or id
     return Case(
         id=name,
-        sources=to_documents(fields["sources"], of=f"case {name!r}"),
+        sources=to_documents(fields["sources"], of=f"case {name!r}", on_unreadable=on_unreadable),
         claims=claims,
         answer=_answer(fields, has_claims=bool(claims)),
         question=as_name(fields.get("question"), "the question"),

@@ -39,12 +39,15 @@ def read_sources(
 
 
 def source_files(
-    paths: StrPath | Iterable[StrPath], *, on_unreadable: OnUnreadable = warn_unreadable
+    paths: StrPath | Iterable[StrPath],
+    *,
+    on_unreadable: OnUnreadable = warn_unreadable,
+    on_folder: Callable[[Path], None] = lambda _: None,
 ) -> Iterator[Path]:
     """Yield the named files and those in the named folders, each once. A folder's are sorted by name."""
     seen = set()
     for path in listed(paths):
-        for file in _walk(Path(path), on_unreadable) if _is_folder(path) else [Path(path)]:
+        for file in _walk(Path(path), on_unreadable, on_folder) if _is_folder(path) else [Path(path)]:
             if (key := identity(file)) not in seen:
                 seen.add(key)
                 yield file
@@ -108,7 +111,9 @@ def _nothing_readable(name: str, failures: list[Unreadable]) -> InputError:
     return InputError(f"{name}: no file in the folder can be read. {failures[0].reason}{more}")
 
 
-def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
+def _walk(
+    folder: Path, on_unreadable: OnUnreadable, on_folder: Callable[[Path], None] = lambda _: None
+) -> Iterator[Path]:
     """Go depth first, entering each folder once however many links lead to it, and no index."""
     if is_index(folder):
         raise InputError(f"{name_of(folder)}: this is an index, and files are needed here; name its sources")
@@ -121,6 +126,7 @@ def _walk(folder: Path, on_unreadable: OnUnreadable) -> Iterator[Path]:
                     yield path
             elif (key := identity(path)) not in entered and not is_index(path):
                 entered.add(key)
+                on_folder(path)
                 pending += sorted(filter(_is_shown, path.iterdir()), key=_name_order, reverse=True)
         except OSError as error:
             on_unreadable(Unreadable(name_of(path), str(cannot_open(name_of(path), error))))

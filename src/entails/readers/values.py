@@ -1,7 +1,7 @@
 """Documents and claims from the strings and mappings of JSON and of the Python API."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time
@@ -12,7 +12,7 @@ from entails.readers import limits
 from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
 from entails.readers.language import require_english
 from entails.readers.passages import laid_out
-from entails.readers.records import Claim, Span
+from entails.readers.records import Claim, Span, Unreadable
 from entails.text.document import Document
 
 Sources = Iterable[str | Mapping[str, Any] | Document]
@@ -34,11 +34,13 @@ _CLAIM_COLUMNS = (Column("claim", CLAIM_NAMES), *CLAIM_DETAILS)
 _DATE_FORMS = ("%Y", "%Y-%m", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%B %Y")
 
 
-def to_documents(sources: Sources, *, of: str | None = None) -> tuple[Document, ...]:
+def to_documents(
+    sources: Sources, *, of: str | None = None, on_unreadable: Callable[[Unreadable], None] | None = None
+) -> tuple[Document, ...]:
     """Return sources as documents. A missing id is the position, from "0". Blank sources are valid.
 
     `of` names what they are the sources of. With it, one that is not English is not an error unless all are: it is
-    named in a warning, and keeps its place but has no sentences.
+    told to `on_unreadable` or named in a warning, and keeps its place but has no sentences.
 
     >>> [(document.id, document.text) for document in to_documents(["One.", {"id": 7, "text": "Two."}])]
     [('0', 'One.'), ('7', 'Two.')]
@@ -51,11 +53,14 @@ def to_documents(sources: Sources, *, of: str | None = None) -> tuple[Document, 
             require_english(documents[-1].text if documents[-1].blocks != () else "", f"source {documents[-1].id!r}")
         except InputError as error:
             documents[-1] = replace(documents[-1], blocks=())
-            foreign.append(error)
+            foreign.append(Unreadable(documents[-1].id, str(error)))
     if foreign and (of is None or all(document.blocks == () or not document.text.strip() for document in documents)):
-        raise foreign[0]
+        raise InputError(foreign[0].reason)
     for cause in foreign:
-        warnings.warn(f"left out of {of}: {cause}", UnreadableFileWarning, stacklevel=2)
+        if on_unreadable:
+            on_unreadable(cause)
+        else:
+            warnings.warn(f"left out of {of}: {cause.reason}", UnreadableFileWarning, stacklevel=2)
     require_distinct((document.id for document in documents), "sources")
     return tuple(documents)
 

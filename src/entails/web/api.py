@@ -1,34 +1,40 @@
 """The API under /v1. Each result is the object that the command prints with `--format jsonl`."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import aclosing
-from dataclasses import asdict, replace
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from itertools import takewhile
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from entails.errors import LimitError
 from entails.judges import JUDGES, judge
 from entails.judges.table import METHODS
-from entails.readers import parse_case, to_documents
-from entails.readers.cases import field_named
-from entails.reports.jsonl import json_lines, json_text
+from entails.novelty import against_known
+from entails.readers import Unreadable, to_documents
+from entails.reports.jsonl import json_text, to_json
 from entails.senses.disambiguation import disambiguate
 from entails.senses.printing import senses_jsonl
 from entails.text.document import Document
 from entails.web import schemas
-from entails.web.service import Service, Shared
-from entails.web.settings import MOST_CLAIMS, MOST_PROSE
-from entails.web.workers import Lane, lane_of
+from entails.web.service import Service, omissions
+from entails.web.settings import MOST_PROSE
+from entails.web.workers import Lane, Wanted, lane_of
 from entails.wordnet import MEASURES, similarities
 
 _FAILURES = {
     401: "The token is missing or wrong",
     403: "The Host or Origin header is foreign",
+    408: "The body stalled",
     413: "Too large",
     422: "Malformed",
     429: "Too many requests at once",
     503: "A model or other resource is missing",
 }
+
+_CLIENT_GONE = 499  # nobody reads it
 
 router = APIRouter(
     prefix="/v1",
@@ -36,22 +42,23 @@ router = APIRouter(
 )
 
 
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Shared = Annotated[Service, Depends(_service)]
+
+
 @router.post("/check", response_model=schemas.CheckResponse)
 async def check(body: schemas.CheckRequest, request: Request, service: Shared) -> Response:
     """Check claims, or the sentences of an answer, against sources."""
     options = service.options_for(body.options(), METHODS)
 
-    def work() -> Iterator[str]:
-        uses_served = "sources" not in map(field_named, body.case())
-        case = parse_case(body.case() | ({"sources": []} if uses_served else {}), id="")
-        if len(case.claims) > MOST_CLAIMS or len(case.answer or "") > MOST_PROSE:
-            raise LimitError(f"the case is over {MOST_CLAIMS:,} claims or {MOST_PROSE:,} characters; split it")
-        corpus = service.corpus(None if uses_served else case.sources)
-        claims, answer = case.to_check()
-        results = corpus.iter_check(claims, answer=answer, question=case.question, **options)
-        return json_lines(replace(result, case=case.id or None) for result in results)
+    def work(wanted: Wanted) -> dict[str, Any]:
+        return service.check(body.case(), options, with_served=body.with_served, wanted=wanted)
 
-    return await _results(service, request, work, lane_of("check", options["method"]))
+    return await _answer(service, request, work, lane_of("check", options["method"]))
 
 
 @router.post("/novel", response_model=schemas.NovelResponse)
@@ -59,12 +66,25 @@ async def novel(body: schemas.NovelRequest, request: Request, service: Shared) -
     """Say of each sentence of new documents whether it is repeated, conflicting or new."""
     options = service.options_for(body.options(), METHODS)
 
-    def work() -> Iterator[str]:
-        fields = body.model_dump(exclude_none=True)
-        documents = within_limit(to_documents(fields["new"]))
-        return json_lines(service.corpus(fields.get("known")).iter_novel(documents, **options))
+    def work(wanted: Wanted) -> dict[str, Any]:
+        fields, left_out = body.model_dump(exclude_none=True), list[Unreadable]()
+        documents, own = within_limit(to_documents(fields["new"])), None
+        if body.known is not None:
+            own = to_documents(fields["known"], of="the known sources", on_unreadable=left_out.append)
+        known = service.sources(own, with_served=body.with_served)
+        sentences = takewhile(wanted, against_known(service.checker(options), documents, known))
+        return {"results": to_json(list(sentences)), **omissions(left_out, known)}
 
-    return await _results(service, request, work, lane_of("check", options["method"]))
+    return await _answer(service, request, work, lane_of("check", options["method"]))
+
+
+@router.get("/sources", response_model=schemas.SourcesResponse)
+def sources(service: Shared) -> Response:
+    """List the documents that the server has now, and the files that are left out."""
+    served = service.served.current() if service.served else None
+    return _json(
+        {"documents": served.document_ids if served else [], "left_out": to_json(served.left_out if served else ())}
+    )
 
 
 @router.post("/pair", response_model=schemas.PairResponse)
@@ -72,31 +92,32 @@ async def pair(body: schemas.PairRequest, request: Request, service: Shared) -> 
     """Judge whether a text entails a hypothesis."""
     options = service.options_for(body.options(), JUDGES)
 
-    def work() -> Iterator[str]:
-        return json_lines([judge(body.text, body.hypothesis, **options)])
+    def work(_: Wanted) -> dict[str, Any]:
+        return {"results": [to_json(judge(body.text, body.hypothesis, **options))]}
 
-    return await _results(service, request, work, lane_of("pair", options["method"]))
+    return await _answer(service, request, work, lane_of("pair", options["method"]))
 
 
 @router.post("/senses", response_model=schemas.SensesResponse)
 async def senses(body: schemas.SensesRequest, request: Request, service: Shared) -> Response:
     """Choose the WordNet sense of each content word of a text."""
 
-    def work() -> list[str]:
-        return "".join(senses_jsonl([disambiguate(body.text, method=body.method, top=body.top)])).splitlines()
+    def work(_: Wanted) -> dict[str, Any]:
+        lines = "".join(senses_jsonl([disambiguate(body.text, method=body.method, top=body.top)]))
+        return {"results": list(map(json.loads, lines.splitlines()))}
 
-    return await _results(service, request, work, "single")
+    return await _answer(service, request, work, "single")
 
 
 @router.post("/similarity", response_model=schemas.SimilarityResponse)
 async def similarity(body: schemas.SimilarityRequest, request: Request, service: Shared) -> Response:
     """Measure how alike two words or senses are in WordNet."""
 
-    def work() -> Iterator[str]:
+    def work(_: Wanted) -> dict[str, Any]:
         measures = [body.measure] if body.measure else list(MEASURES)
-        return (json_text(asdict(s)) for s in similarities([(body.a, body.b)], measures=measures, scaled=body.scaled))
+        return {"results": list(map(asdict, similarities([(body.a, body.b)], measures=measures, scaled=body.scaled)))}
 
-    return await _results(service, request, work, "single")
+    return await _answer(service, request, work, "single")
 
 
 def within_limit(documents: tuple[Document, ...]) -> tuple[Document, ...]:
@@ -106,11 +127,17 @@ def within_limit(documents: tuple[Document, ...]) -> tuple[Document, ...]:
     return documents
 
 
-async def _results(service: Service, request: Request, work: Callable[[], Iterable[str]], lane: Lane) -> Response:
-    objects = []
-    async with aclosing(service.workers.stream(work, lane)) as lines:
-        async for line in lines:
-            objects.append(line.rstrip())
-            if await request.is_disconnected():
-                break
-    return Response(f'{{"results": [{", ".join(objects)}]}}\n', media_type="application/json")
+async def _answer(service: Service, request: Request, work: Callable[[Wanted], object], lane: Lane) -> Response:
+    """The work stops, at its next result, once the client has gone."""
+    job = service.workers.start(lambda wanted: _json(work(wanted)), lane)
+    gone = asyncio.ensure_future(request.receive())  # the body has been read, so all that can come is a disconnection
+    gone.add_done_callback(lambda _: job.cancel())
+    try:
+        await asyncio.wait([job])
+        return Response(status_code=_CLIENT_GONE) if job.cancelled() else job.result()
+    finally:
+        gone.cancel()
+
+
+def _json(body: object) -> Response:
+    return Response(json_text(body) + "\n", media_type="application/json")

@@ -1,14 +1,18 @@
-"""Put the routes, the page's files and the guard together."""
+"""Put the routes, the page's files and the guard together, and serve them on a port."""
 
+import socket
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import uvicorn
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from entails.errors import InputError
 from entails.reports.html import ASSETS
 from entails.web import api, guard, page
 from entails.web.guard import Guard
@@ -17,6 +21,7 @@ from entails.web.service import Service
 from entails.web.settings import Settings
 
 STATIC = Path(__file__).with_name("static")
+SHUTDOWN_SECONDS = 5
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -74,6 +79,39 @@ def _amend(specification: dict[str, Any], *, has_token: bool) -> dict[str, Any]:
                 schema["required"].remove(name)
     if has_token:
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        for operations in specification["paths"].values():
-            operations.get("post", {})["security"] = [{"token": []}]
+        for path, operations in specification["paths"].items():
+            for operation in () if guard.OPEN.fullmatch(path) else operations.values():
+                operation["security"] = [{"token": []}]
     return specification
+
+
+def listen(settings: Settings) -> socket.socket:
+    """Take the port before the models load, so that a busy one is reported at once."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        place = f"{settings.host}, port {settings.port}"
+        raise InputError(f"cannot listen on {place}: {cause}; choose another --port or --host") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply's body waits for an ACK
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def run(listener: socket.socket, service: Service, settings: Settings) -> None:
+    """Serve until Ctrl+C or SIGTERM. Nothing about a request is logged."""
+    config = uvicorn.Config(
+        create_app(service, settings),
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

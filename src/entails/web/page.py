@@ -10,11 +10,12 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes
 
-from entails.corpus import Corpus
 from entails.errors import EntailsError, LimitError, ResourceError
+from entails.index.collection import Collection
 from entails.judges import JUDGES, judge
 from entails.judges.sagan.features import NO_SYNSET, Concept
 from entails.judges.sagan.judge import SaganAnalyser, read_together
+from entails.novelty import against_known
 from entails.readers import Pair, Unreadable
 from entails.readers.documents import OnUnreadable, read_open
 from entails.readers.files import InputFile
@@ -22,9 +23,9 @@ from entails.reports.html_entries import entries
 from entails.reports.jsonl import json_text, to_json
 from entails.senses.settings import METHODS as SENSE_METHODS
 from entails.text.document import Document
-from entails.web.api import within_limit
+from entails.web.api import Shared, within_limit
 from entails.web.schemas import Prose, Shape, Side, Term
-from entails.web.service import Service, Shared
+from entails.web.service import Service
 from entails.web.workers import Lane, lane_of
 
 
@@ -88,8 +89,8 @@ class PairForm(Shape):
 
 
 @router.get("/about")
-async def about(service: Shared) -> dict[str, Any]:
-    names = service.served.index.documents if service.served else {}
+def about(service: Shared) -> dict[str, Any]:
+    names = service.served.current().index.documents if service.served else {}
     return {"documents": len(names), "names": list(islice(names, NAMES_SHOWN)), "sense_methods": list(SENSE_METHODS)}
 
 
@@ -99,7 +100,7 @@ async def check(form: CheckForm, service: Shared) -> StreamingResponse:
         left_out: list[Unreadable] = []
         corpus = _corpus(service, form.sources, left_out)
         yield from ({"warning": file.reason} for file in left_out)
-        results = corpus.iter_check(answer=form.answer, question=form.question, **service.options)
+        results = service.checker().iter_check(None, corpus, answer=form.answer, question=form.question)
         yield from entries(results, [corpus.index])
 
     return _lines(service, work, lane_of("check", service.method))
@@ -112,7 +113,7 @@ async def novel(form: NovelForm, service: Shared) -> StreamingResponse:
         documents = within_limit(read_uploads(form.new, left_out.append))
         corpus = _corpus(service, form.known, left_out)
         yield from ({"warning": file.reason} for file in left_out)
-        yield from entries(corpus.iter_novel(documents, **service.options), [corpus.index])
+        yield from entries(against_known(service.checker(), documents, corpus), [corpus.index])
 
     return _lines(service, work, lane_of("check", service.method))
 
@@ -122,8 +123,8 @@ async def pair(form: PairForm, service: Shared) -> StreamingResponse:
     return _lines(service, lambda: compare(service, form.text, form.hypothesis), "single")
 
 
-def _corpus(service: Service, uploads: list[Upload], left_out: list[Unreadable]) -> Corpus:
-    return service.corpus(read_uploads(uploads, left_out.append) if uploads else None)
+def _corpus(service: Service, uploads: list[Upload], left_out: list[Unreadable]) -> Collection:
+    return service.sources(read_uploads(uploads, left_out.append) if uploads else None)
 
 
 def _lines(service: Service, work: Work, lane: Lane) -> StreamingResponse:

@@ -10,7 +10,8 @@ from entails.judges.table import METHODS
 from entails.options import Options
 from entails.readers.cases import field_named
 from entails.readers.fields import listed
-from entails.results import Judgement, Novelty, Result
+from entails.readers.records import Unreadable
+from entails.results import Judgement, Novelty, Result, Verdict
 from entails.senses import settings
 from entails.senses.results import WordSense
 from entails.web.settings import MOST_CLAIMS, MOST_PAIR, MOST_PROSE
@@ -82,6 +83,8 @@ class CheckRequest(Judged):
     """In place of `claims`: prose, each sentence of which is a claim."""
     question: Side | None = None
     """What a short answer such as "Yes." replies to."""
+    with_served: bool = False
+    """Use the sources that the server was started with as well as the request's own."""
     method: CheckMethod | None = None
 
     @model_validator(mode="after")
@@ -92,7 +95,7 @@ class CheckRequest(Judged):
         return self
 
     def case(self) -> dict[str, Any]:
-        return self.model_dump(exclude=_ASKED, exclude_none=True)
+        return self.model_dump(exclude={*_ASKED, "with_served"}, exclude_none=True)
 
 
 class NovelRequest(Judged):
@@ -102,6 +105,8 @@ class NovelRequest(Judged):
     """The documents whose sentences are checked."""
     known: list[Source | str] | None = None
     """By default, the sources that the server was started with."""
+    with_served: bool = False
+    """Use the sources that the server was started with as well as the request's own."""
     method: CheckMethod | None = None
 
 
@@ -134,12 +139,28 @@ class SimilarityRequest(Shape):
     """Put every measure on a scale from 0 to 1."""
 
 
-class CheckResponse(Shape):
+class Omissions(Shape):
+    left_out: list[Unreadable]
+    """The sources that were not read, in whole or in part: all of the request's own, and the first of the server's."""
+    more_left_out: int
+    """How many further files of the server's are."""
+
+
+class CheckResponse(Omissions):
+    verdict: Verdict
+    """The worst of the results'. It is `skipped` if nothing was asserted."""
+    support: float | None
+    """The probability that all of it is backed."""
     results: list[Result]
 
 
-class NovelResponse(Shape):
+class NovelResponse(Omissions):
     results: list[Novelty]
+
+
+class SourcesResponse(Shape):
+    documents: list[str]
+    left_out: list[Unreadable]
 
 
 class PairResponse(Shape):

@@ -11,6 +11,8 @@ MOST_PROSE = 200_000
 """Characters of an answer, of the new documents together, or of a text whose senses are wanted."""
 MOST_PAIR = 10_000
 """Characters of each side of a pair."""
+MOST_JOINED = 100_000
+"""Served sentences that may be indexed again with a request's own sources."""
 
 _TOKEN = re.compile(r"[\w.~+/=-]{16,}", re.ASCII)
 

@@ -4,12 +4,15 @@ import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 from entails.resources.cores import allowed_cores
 
 T = TypeVar("T")
 Lane = Literal["check", "pair", "single"]
+Wanted = Callable[[object], bool]
+"""Says whether anyone still waits for a result, as `itertools.takewhile` asks."""
 
 
 def lane_of(job: Lane, method: str) -> Lane:
@@ -27,24 +30,27 @@ class Workers:
         threads = {"check": allowed_cores() + 2, "pair": allowed_cores() + 2, "single": 1}
         self._pools = {lane: ThreadPoolExecutor(count, f"entails-{lane}") for lane, count in threads.items()}
 
+    def start(self, work: Callable[[Wanted], T], lane: Lane) -> asyncio.Future[T]:
+        """Run `work`. Once the future is cancelled, it does not begin, or it learns that no more is wanted."""
+        abandoned = threading.Event()
+        job = asyncio.wrap_future(self._pools[lane].submit(work, lambda _: not abandoned.is_set()))
+        job.add_done_callback(lambda _: abandoned.set())
+        return job
+
     async def stream(self, work: Callable[[], Iterable[T]], lane: Lane) -> AsyncGenerator[T]:
         """Yield what `work` yields, as it comes. Once this is closed, the work stops at its next item."""
         loop = asyncio.get_running_loop()
         queue: asyncio.Queue[tuple[T] | None] = asyncio.Queue()
-        abandoned = threading.Event()
 
-        def run() -> None:
-            for item in work():
-                if abandoned.is_set():
-                    return
+        def run(wanted: Wanted) -> None:
+            for item in takewhile(wanted, work()):
                 loop.call_soon_threadsafe(queue.put_nowait, (item,))
 
-        job = loop.run_in_executor(self._pools[lane], run)
+        job = self.start(run, lane)
         job.add_done_callback(lambda _: queue.put_nowait(None))
         try:
             while found := await queue.get():
                 yield found[0]
             await job
         finally:
-            abandoned.set()
             job.cancel()
