@@ -83,13 +83,16 @@ def check(
     from entails.batch.jobs import CASES
     from entails.corpus import Corpus
     from entails.readers import read_cases
+    from entails.reports.html_entries import Asked
 
     tally, corpus, unread = Tally(), None, []
+    asked = Asked(question=question, threshold=options.get("threshold"))
     with open_display() as display:
         if batch is not None:
             cases, shown = tee(read_cases(batch)) if output_format == "html" else (read_cases(batch), ())
             with batch_results(CASES, cases, options, output, ray, batch) as results:
-                display.report("cases", tally.watch(display.track(results, "Checking claims")), output_format, shown)
+                results = tally.watch(display.track(results, "Checking claims"))
+                display.report("cases", results, output_format, shown, asked)
         else:
             statements = _read_statements(display, claim, claims, column, answer)
             unread = list(display.left_out)
@@ -98,8 +101,9 @@ def check(
             if (path := claims or answer) and (path == "-" or not Path(path).is_file()):
                 corpus = corpus.without_copies(statements, display.leave_out, always=True)  # a pipe has no name
             results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
+            asked = asked._replace(answer=statements if isinstance(statements, str) else None)
             with printing_to(output, inputs):
-                display.report("checklist" if each else "claims", results, output_format, [corpus.index])
+                display.report("checklist" if each else "claims", results, output_format, [corpus.index], asked)
     conclude(tally, gate, corpus, each=each, unread=unread)
 
 

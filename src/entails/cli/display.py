@@ -14,6 +14,7 @@ from entails.resources import progress
 
 if TYPE_CHECKING:
     from entails.cli.bars import Bars
+    from entails.reports.html_entries import Asked
 
 T = TypeVar("T")
 
@@ -29,10 +30,17 @@ class Display:
         self._told: set[Unreadable] = set()
         self.left_out: list[Unreadable] = []
 
-    def report(self, kind: Kind, results: Iterable[Any], output_format: str, sources: Iterable[Any] = ()) -> None:
+    def report(
+        self,
+        kind: Kind,
+        results: Iterable[Any],
+        output_format: str,
+        sources: Iterable[Any] = (),
+        asked: "Asked | None" = None,
+    ) -> None:
         """Print results as they come. HTML shows the evidence in its place in `sources`."""
         shares_screen = is_terminal(sys.stdout)
-        for chunk in write_report(output_format, kind, results, sources, self.left_out):
+        for chunk in write_report(output_format, kind, results, sources, self.left_out, asked):
             if shares_screen:
                 self._clear()
             write(chunk)

@@ -77,6 +77,7 @@ def novel(
     from entails.corpus import Corpus
     from entails.index.exclusion import Exclusion
     from entails.readers import read_sources
+    from entails.reports.html_entries import Asked
 
     tally = Tally()
     with open_display() as display:
@@ -89,7 +90,8 @@ def novel(
         find = corpus.iter_novel if corpus else novelty.iter_novel
         sentences = tally.watch(find(documents, **options))
         kind: Kind = "digest" if digest and output_format == "text" else "novelty"
+        asked = Asked(threshold=options.get("threshold"))
         with printing_to(output, inputs):
             shown = novelty.digest(sentences, documents, **options) if digest else sentences
-            display.report(kind, shown, output_format, [corpus.index] if corpus else documents)
+            display.report(kind, shown, output_format, [corpus.index] if corpus else documents, asked)
     conclude(tally, gate, corpus, unread=unread)

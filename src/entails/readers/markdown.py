@@ -80,6 +80,12 @@ def fences(text: str) -> Iterator[Fence]:
             yield Fence(first, closing, marker[0], text[first[1] : closing[0] if closing else end].lstrip("\r\n"))
 
 
+def emphasis(text: str) -> Iterator[tuple[str, int, int]]:
+    """Yield each `Emphasis`, `Strong` and inline `Code`, with its range, which includes its delimiters."""
+    events = _events(_stand_in(text, loose=True))
+    return ((kind, start, end) for kind, _, start, end in events if kind in ("Emphasis", "Strong", "Code"))
+
+
 def _events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     """Yield each event's kind, detail and range. The end of a Heading is "/Heading"."""
     from pyromark import Options, events_with_range

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from entails.readers.records import Unreadable
+
+if TYPE_CHECKING:
+    from entails.reports.html_entries import Asked
 
 Kind = Literal[
     "claims",
@@ -68,13 +71,20 @@ REPORT_FORMATS = (*FORMATS, "html")
 
 
 def write_report(
-    name: str, kind: Kind, results: Iterable[Any], sources: Iterable[Any] = (), left_out: Sequence[Unreadable] = ()
+    name: str,
+    kind: Kind,
+    results: Iterable[Any],
+    sources: Iterable[Any] = (),
+    left_out: Sequence[Unreadable] = (),
+    asked: "Asked | None" = None,
 ) -> Iterator[str]:
-    """Write results in one of `REPORT_FORMATS`. Only html reads `sources`: indexes and documents, or cases."""
+    """Write results in one of `REPORT_FORMATS`. Only html reads `asked`, and `sources`: indexes, documents or cases."""
     if name == "html":
         from entails.reports.html import html_cases, html_report
 
-        return html_cases(results, sources) if kind == "cases" else html_report(kind, results, sources, left_out)
+        if kind == "cases":
+            return html_cases(results, sources, asked)
+        return html_report(kind, results, sources, left_out, asked)
     if not left_out:
         return FORMATS[name](kind, results)
     from entails.reports.left_out import ADDERS

@@ -3,14 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, repeat
-from typing import Any
+from itertools import chain, groupby, repeat
+from typing import Any, NamedTuple
 
 from entails.index.passages import Passage
 from entails.index.sentences import SentenceIndex
 from entails.readers.records import BadCase, Case
+from entails.reports.html_answer import layout
 from entails.reports.jsonl import to_json
-from entails.reports.phrases import location
 from entails.reports.spans import pieces
 from entails.reports.tally import by_case
 from entails.results import Evidence, Novelty, Result, shown_evidence
@@ -18,74 +18,114 @@ from entails.text.document import Document
 
 CONTEXT = 3
 """Sentences on each side of a piece of evidence."""
+UNCERTAIN = 2
+"""A verdict is uncertain if the odds of support are within this factor of the threshold's."""
 
 Entry = dict[str, Any]
 Source = SentenceIndex | Document
 
 
-def entries(results: Iterable[Result | Novelty | BadCase], sources: Iterable[Source]) -> Iterator[Entry]:
+class Asked(NamedTuple):
+    """What results do not say of their check. The cases of a batch have their own answers and questions."""
+
+    answer: str | None = None
+    question: str | None = None
+    threshold: float | None = None
+
+
+def entries(
+    results: Iterable[Result | Novelty | BadCase], sources: Iterable[Source], asked: Asked | None = None
+) -> Iterator[Entry]:
     """Yield an entry for each result. Evidence that is in none of `sources` is shown without context."""
-    excerpts = Excerpts(sources)
-    return (excerpts.entry(result) for result in results)
+    answer, question, threshold = asked or Asked()
+    excerpts = Excerpts(sources, threshold)
+    for number, (name, group) in enumerate(groupby(results, _group_of)):
+        # Every document of a checklist has the same answer, so it is given once.
+        yield from _opened(map(excerpts.entry, group), name, *((None, None) if number else (answer, question)))
 
 
-def case_entries(results: Iterable[Result | BadCase], cases: Iterable[Case | BadCase]) -> Iterator[Entry]:
+def case_entries(
+    results: Iterable[Result | BadCase], cases: Iterable[Case | BadCase], asked: Asked | None = None
+) -> Iterator[Entry]:
     """Yield the entries of a batch, whose results are in the order of its cases."""
     for number, (group, case) in enumerate(zip(by_case(results), chain(cases, repeat(None)), strict=False)):
-        excerpts = Excerpts(case.sources if isinstance(case, Case) else (), scope=number)
-        for result in group:
-            yield excerpts.entry(result) | {"group": f"Case {result.case}", "case": number}
+        first = next(group)
+        given = case if isinstance(case, Case) else Case("", ())
+        excerpts = Excerpts(given.sources, asked and asked.threshold, scope=number)
+        answer = given.answer if isinstance(first, Result) else None
+        yield from _opened(map(excerpts.entry, chain([first], group)), first.case, answer, given.question)
 
 
-def headline(result: Result | Novelty | BadCase) -> tuple[str | None, str, str]:
-    """Return the case or document that a result belongs to, its verdict or status, and its text."""
-    if isinstance(result, BadCase):
-        return result.case, "error", result.error
-    if isinstance(result, Novelty):
-        return result.document, result.status, result.text
-    return result.case, result.verdict, result.claim
+def _group_of(result: Result | Novelty | BadCase) -> str | None:
+    return result.document if isinstance(result, Novelty) else result.case
+
+
+def _opened(group: Iterator[Entry], name: str | None, answer: str | None, question: str | None) -> Iterator[Entry]:
+    """The first entry of a case or a document says what it opens."""
+    first = next(group)
+    yield first | {"opens": _given({"id": name, "question": question, "answer": answer and layout(answer)})}
+    yield from group
+
+
+def _given(fields: Entry) -> Entry:
+    return {name: to_json(value) for name, value in fields.items() if value not in (None, (), [])}
+
+
+def _is_uncertain(support: float, threshold: float | None) -> bool:
+    threshold = 0.5 if threshold is None else threshold
+    above, below = support * (1 - threshold), threshold * (1 - support)
+    return max(above, below) < UNCERTAIN * min(above, below)
 
 
 class Excerpts:
     """Finds evidence in its sources. Each source and each sentence goes into the first entry that needs it."""
 
-    def __init__(self, sources: Iterable[Source], *, scope: int = 0) -> None:
+    def __init__(self, sources: Iterable[Source], threshold: float | None, *, scope: int = 0) -> None:
         sources = list(sources)
         documents = {source.id: source for source in sources if isinstance(source, Document)}
         self._indexes = [source for source in sources if not isinstance(source, Document)]
         self._own_index = lru_cache(64)(
             lambda name: SentenceIndex.from_documents([documents[name]] if name in documents else [])
         )
-        self._scope = scope
-        self._keys: dict[tuple[str, bool], str] = {}
+        self._threshold, self._scope = threshold, scope
+        self._keys: dict[tuple[str, str], str] = {}
         self._sent: set[tuple[str, int]] = set()
 
     def entry(self, result: Result | Novelty | BadCase) -> Entry:
-        group, outcome, text = headline(result)
-        entry: Entry = {"group": group, "outcome": outcome, "text": text}
         if isinstance(result, BadCase):
-            return entry
+            return {"outcome": "error", "text": result.error}
+        entry: Entry
+        if isinstance(result, Novelty):
+            entry = {"outcome": result.status, "text": result.text}
+            claim = Result("", result.text, "unsupported", None, start=result.start, spans=result.spans)
+        else:
+            entry = {"id": result.id, "outcome": result.verdict, "text": result.claim, "citations": result.citations}
+            if result.start is not None:
+                entry |= {"start": result.start, "end": result.end}
+                entry["spans"] = [(span.start, span.end, span.label) for span in result.spans]
+            claim = result
         entry |= {"support": result.support, "reasons": result.reasons, "sources": [], "sentences": []}
-        entry["pieces"] = pieces(result) if isinstance(result, Result) and result.spans else []
+        if result.support is not None and entry["outcome"] != "disputed":
+            entry["uncertain"] = _is_uncertain(result.support, self._threshold) or None
+        entry["pieces"] = pieces(claim) if claim.spans else []
         entry["quotes"] = [self._quote(evidence, entry) for evidence in shown_evidence(result)]
-        return {name: to_json(value) for name, value in entry.items() if value not in (None, (), [])}
+        return _given(entry)
 
     def _quote(self, evidence: Evidence, entry: Entry) -> Entry:
         if found := self._find(evidence):
             index, number = found
             passage = index.passages[number]
-            about = {"title": passage.title, "length": len(index.documents[evidence.document])}
-            key, position = self._key(evidence.document, about, entry), passage.position
+            about = {"title": passage.title or None, "length": len(index.documents[evidence.document])}
+            key, position = self._key(evidence, about, entry), passage.position
             for near in index.around(number, CONTEXT, CONTEXT):
                 if self._is_fresh(key, position + near - number):
                     entry["sentences"].append(_sentence(key, index.passages[near]))
         else:
-            key, position = self._key(evidence.document, {}, entry), evidence.start
+            key, position = self._key(evidence, {}, entry), evidence.start
             if self._is_fresh(key, position):
                 where = {"line": evidence.line, "page": evidence.page}
                 entry["sentences"].append({"source": key, "at": position, "text": evidence.text, "opens": 1} | where)
-        quote = {"source": key, "at": position, "label": evidence.label, "place": location(evidence)}
-        return quote | ({"changed": True} if evidence.changed else {})
+        return _given({"source": key, "at": position, "label": evidence.label, "changed": evidence.changed})
 
     def _find(self, evidence: Evidence) -> tuple[SentenceIndex, int] | None:
         for index in (*self._indexes, self._own_index(evidence.document)):
@@ -93,11 +133,11 @@ class Excerpts:
                 return index, number
         return None
 
-    def _key(self, document: str, about: Entry, entry: Entry) -> str:
-        if (identity := (document, bool(about))) not in self._keys:
-            self._keys[identity] = f"{self._scope}.{len(self._keys)}"
-            name = f"Source {document}" if document.isdigit() else document
-            entry["sources"].append({"key": self._keys[identity], "name": name} | about)
+    def _key(self, evidence: Evidence, about: Entry, entry: Entry) -> str:
+        """A quote without its source stands alone, since other results may give its name to another document."""
+        if (identity := (evidence.document, "" if about else evidence.text)) not in self._keys:
+            self._keys[identity] = key = f"{self._scope}.{len(self._keys)}"
+            entry["sources"].append(_given({"key": key, "name": evidence.document, "path": evidence.path} | about))
         return self._keys[identity]
 
     def _is_fresh(self, key: str, position: int) -> bool:

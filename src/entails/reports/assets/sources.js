@@ -6,15 +6,38 @@ const REACH = 12; // sentences drawn on each side of a quote, where other claims
 
 class Sources {
   #sources = new Map();
+  #endings = new Map(); // the names that end in each run of folders and a file's name
 
   /** Keep the sources and sentences that come with an entry. */
   add(entry) {
-    for (const source of entry.sources ?? []) this.#sources.set(source.key, { ...source, sentences: new Map() });
+    for (const source of entry.sources ?? []) {
+      this.#sources.set(source.key, { ...source, sentences: new Map() });
+      this.know(source.path ?? source.name);
+    }
     for (const sentence of entry.sentences ?? []) this.#sources.get(sentence.source).sentences.set(sentence.at, sentence);
+  }
+
+  /** Take note of a name that others must be told from. */
+  know(name) {
+    for (const ending of endings(name)) this.#endings.set(ending, (this.#endings.get(ending) ?? new Set()).add(name));
+  }
+
+  /** Return a file's name with as many of its folders as tell it from the others. */
+  short(name) {
+    const isOwn = (ending) => this.#endings.get(ending)?.size === 1 && this.#endings.get(ending).has(name);
+    return /\.\w+$/.test(name) && !name.includes("://") ? (endings(name).find(isOwn) ?? name) : sourceName(name);
   }
 
   text(quote) {
     return this.#sources.get(quote.source).sentences.get(quote.at).text;
+  }
+
+  /** Say where a quote is. A file with pages has no lines that a reader could find. */
+  place(quote, name = sourceName) {
+    const source = this.#sources.get(quote.source);
+    const { line, page } = source.sentences.get(quote.at);
+    const file = name(source.path ?? source.name) + (page ? `, page ${page}` : line ? `:${line}` : "");
+    return source.path ? `${file} (${source.name})` : file;
   }
 
   /** Return a sheet for each quoted source, and the highlight of each quote. */
@@ -59,8 +82,8 @@ class Sources {
       el(
         "header",
         {},
-        el("h3", {}, source.title || source.name),
-        source.title && el("span.file", {}, source.name),
+        el("h3", {}, sourceName(source.name)),
+        source.title && el("span.title", {}, source.title),
         hasMore && el("button.more", { type: "button", onclick: widen }, "More context"),
       ),
       changed && el("p.notice", {}, "This file has changed since it was indexed."),
@@ -78,6 +101,15 @@ class Sources {
     }
     return [...positions].sort((a, b) => a - b);
   }
+}
+
+function sourceName(id) {
+  return /^\d+$/.test(id) ? `Source ${id}` : id;
+}
+
+/** "a/b/c.md" ends in "c.md", "b/c.md" and itself. */
+function endings(name) {
+  return [...[...name.matchAll(/[\\/]/g)].map((slash) => name.slice(slash.index + 1)).reverse(), name];
 }
 
 function highlight(label, text) {
