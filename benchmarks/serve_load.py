@@ -1,71 +1,115 @@
-"""Load a fresh server on loopback with 16 clients, and compare it with `check --batch` on the same cases.
+"""Compare a server that gets one item a request with a batch of the same items in Python. Both are warm.
 
-    python -m benchmarks.serve_load CASES.jsonl [SECONDS]
+    python -m benchmarks.serve_load                # 800 RTE test pairs, from 4, 16 and 64 clients
+    python -m benchmarks.serve_load CASES.jsonl    # these cases instead
 
-The clients go round the cases, and every answer must equal the batch's. It reads memory from /proc, so it needs Linux.
+Each run has a fresh server and sends each item once, since a server remembers its models' answers. Every response must
+equal the batch's result. The clients share the server's cores. It reads /proc, so it needs Linux.
 """
 
+import argparse
+import json
+import os
 import sys
+import threading
 import time
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from typing import Any, NamedTuple
 
-import httpx
-
-from benchmarks.processes import ENTAILS, Server, measure, serving
+import entails
+from benchmarks.processes import Server, serving
 from benchmarks.stopwatch import read_lines
+from entails.evaluation.rte import rte_pairs
+from entails.reports.jsonl import to_json
 
-CLIENTS = 16
-
-
-def run_batch(path: str) -> tuple[dict[str, list[dict]], float]:
-    """Return each case's results, and the claims a second with the time to start taken off."""
-    starting = measure(*ENTAILS, "check", "examples/answer.txt", "--claim", "It is a ferry.").seconds
-    batch = measure(*ENTAILS, "check", "--batch", path, "--format", "jsonl")
-    expected = defaultdict(list)
-    for result in batch.records:
-        expected[result["case"]].append(result)
-    return expected, len(batch.records) / (batch.seconds - starting)
+WARM_UP = {
+    "pair": {"text": "The ferry is back.", "hypothesis": "A boat has returned."},
+    "check": {"sources": ["The ferry is back."], "claims": ["A boat has returned."]},
+}
 
 
-def load(server: Server, cases: list[dict], expected: dict[str, list[dict]], seconds: float) -> float:
-    turns, start = cycle(cases), time.perf_counter()
-    http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
-
-    def client() -> list[tuple[int, bool]]:
-        answers = []
-        while time.perf_counter() - start < seconds:
-            case = next(turns)
-            results = http.post("/v1/check", json=case).json().get("results", [])
-            answers.append((len(results), results == expected[str(case["id"])]))
-        return answers
-
-    waits, memory = [], []
-    with http, ThreadPoolExecutor(CLIENTS) as pool:
-        clients = [pool.submit(client) for _ in range(CLIENTS)]
-        while not all(future.done() for future in clients):
-            asked = time.perf_counter()
-            http.get("/health").raise_for_status()
-            waits.append(1000 * (time.perf_counter() - asked))
-            memory.append(round(server.megabytes("VmRSS")))
-            time.sleep(0.2)
-        answers = [answer for future in clients for answer in future.result()]
-    print(f"{len(answers)} answers, of which {sum(not right for _, right in answers)} differ from the batch's")
-    print(f"/health, {len(waits)} calls: median {median(waits):.1f} ms, worst {max(waits):.1f} ms")
-    print("MiB at each sixth of the run:", [memory[n * (len(memory) - 1) // 6] for n in range(7)])
-    return sum(claims for claims, _ in answers) / (time.perf_counter() - start)
+class Timing(NamedTuple):
+    seconds: float
+    cpu: float
+    results: list[Any]
 
 
-def main(path: str, seconds: str = "60") -> None:
-    cases = read_lines(Path(path))
-    expected, batch_rate = run_batch(path)
-    with serving() as server:
-        rate = load(server, cases, expected, float(seconds))
-    print(f"claims a second: server {rate:.2f}, batch {batch_rate:.2f} ({rate / batch_rate:.0%})")
+def timed(work: Callable[[], list[Any]]) -> Timing:
+    start, cpu = time.perf_counter(), time.process_time()
+    results = work()
+    return Timing(time.perf_counter() - start, time.process_time() - cpu, results)
+
+
+def in_batch(route: str, bodies: list[dict]) -> list[Any]:
+    if route == "check":
+        return [to_json(case.results) for case in entails.Checker().per_case(bodies)]
+    judged = entails.judge_pairs((body["text"], body["hypothesis"]) for body in bodies)
+    return [[to_json(replace(judgement, id="0"))] for judgement in judged]
+
+
+def cpu_seconds(server: Server) -> float:
+    user, system = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def load(server: Server, route: str, bodies: list[dict], clients: int, batch: Timing) -> bool:
+    """Print a row of the table, and say whether every response was the batch's."""
+    own, waits = threading.local(), []
+
+    def ask(path: str, body: dict | None = None) -> Any:
+        own.http = getattr(own, "http", None) or HTTPConnection(server.url.removeprefix("http://"))
+        sent = json.dumps(body).encode() if body else None
+        own.http.request("POST" if body else "GET", path, sent, {"Content-Type": "application/json"})
+        return json.load(own.http.getresponse()).get("results")
+
+    def ask_all() -> list[Any]:
+        with ThreadPoolExecutor(clients) as pool:
+            answers = [pool.submit(ask, f"/v1/{route}", body) for body in bodies]
+            while wait(answers[-1:], 0.2).not_done:
+                waits.append(1000 * timed(lambda: ask("/health")).seconds)
+        return [answer.result() for answer in answers]
+
+    ask(f"/v1/{route}", WARM_UP[route])
+    before, http = cpu_seconds(server), timed(ask_all)
+    cpu = [1000 * seconds / len(bodies) for seconds in (cpu_seconds(server) - before, http.cpu)]
+    differing = sum(got != expected for got, expected in zip(http.results, batch.results, strict=True))
+    print(
+        f"| HTTP, {clients} clients | {http.seconds:.1f} s | {http.seconds / batch.seconds:.2f} "
+        f"| {cpu[0]:.1f} ms, and {cpu[1]:.1f} in the clients | {differing} "
+        f"| {median(waits or [0]):.1f} / {max(waits, default=0):.1f} ms | {server.megabytes():.0f} MiB |",
+        flush=True,
+    )
+    return not differing
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", nargs="?", type=Path)
+    parser.add_argument("--pairs", type=int, default=800)
+    parser.add_argument("--clients", type=int, nargs="+", default=[4, 16, 64])
+    arguments = parser.parse_args()
+    if arguments.cases:
+        route, bodies = "check", [{"id": str(n)} | case for n, case in enumerate(read_lines(arguments.cases))]
+    else:
+        pairs = [{"text": pair.text, "hypothesis": pair.hypothesis} for pair in rte_pairs(splits=["test"])]
+        route, bodies = "pair", pairs[:: max(1, len(pairs) // arguments.pairs)][: arguments.pairs]
+
+    in_batch(route, [WARM_UP[route]])
+    batch = timed(lambda: in_batch(route, bodies))
+    print(f"| {len(bodies):,} items | Time | Ratio | CPU for each | Differ | `/health`, median / worst | Peak |")
+    print("|---" * 7 + "|")
+    print(f"| Batch | {batch.seconds:.1f} s | 1 | {1000 * batch.cpu / len(bodies):.1f} ms | | | |", flush=True)
+    agreed = []
+    for clients in arguments.clients:
+        with serving() as server:
+            agreed.append(load(server, route, bodies, clients, batch))
+    sys.exit(not all(agreed))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

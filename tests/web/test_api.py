@@ -66,12 +66,13 @@ def test_a_full_server_says_so_and_stays_healthy(strict):
     def slowly():
         yield b" "
         time.sleep(0.3)
-        statuses.extend([strict.post("/v1/check", json=CASE).status_code, strict.get("/health").status_code])
+        refused = strict.post("/v1/check", json=CASE)
+        statuses.extend([refused.status_code, refused.headers.get("Retry-After"), strict.get("/health").status_code])
         yield json.dumps(CASE).encode()
 
     statuses = []
     assert strict.post("/v1/check", content=slowly(), headers=JSON).status_code == 200
-    assert statuses == [429, 200]
+    assert statuses == [429, "1", 200]
 
 
 def test_serve_explains_why_it_cannot_start(api, capsys, monkeypatch):

@@ -1,6 +1,7 @@
 """The application in this process, where what it assumes of its host can be changed."""
 
 import asyncio
+import json
 import mimetypes
 import threading
 from pathlib import Path
@@ -9,8 +10,11 @@ import httpx
 import pytest
 from fastapi import FastAPI
 
-from entails import Checker
-from entails.errors import InputError
+from entails import Checker, judge
+from entails.encoder.runtime import Vocabulary
+from entails.encoder.sharing import SharedCalls
+from entails.errors import InputError, ResourceError
+from entails.reports.jsonl import to_json
 from entails.web.app import create_app
 from entails.web.served import ServedSources
 from entails.web.service import CHECKERS_KEPT, FILES_NAMED, Service
@@ -77,12 +81,12 @@ def test_the_pages_types_do_not_come_from_the_system(monkeypatch, path, kind):
 def test_requests_that_wait_for_the_pair_model_leave_threads_for_check(monkeypatch):
     compiled = threading.Event()
 
-    def judge(*_, **__):
+    def compiling(*_, **__):
         compiled.wait()
         raise InputError("It is compiled.")
 
     async def both(http):
-        pairs = asyncio.gather(*(http.post("/v1/pair", json={"text": "A.", "hypothesis": "B."}) for _ in range(4)))
+        pairs = asyncio.gather(*(http.post("/v1/pair", json={"text": "A.", "hypothesis": "B."}) for _ in range(40)))
         await asyncio.sleep(0.2)
         try:
             return await asyncio.wait_for(http.post("/v1/check", json=CASE), 20)
@@ -91,7 +95,7 @@ def test_requests_that_wait_for_the_pair_model_leave_threads_for_check(monkeypat
             await pairs
 
     monkeypatch.setattr("entails.web.workers.allowed_cores", lambda: 1)
-    monkeypatch.setattr("entails.web.api.judge", judge)
+    monkeypatch.setattr("entails.web.api.judge", compiling)
     monkeypatch.setattr(Service, "checker", lambda *_: Checker(method="bm25"))
     case = asyncio.run(both(client(application("neural"))))
     assert case.status_code == 200
@@ -140,3 +144,92 @@ def test_checkers_are_kept_but_only_a_few():
         service.checker({"threshold": n / 100})
     assert service.checker({"threshold": 0.9}) is not first
     assert service.checker({"method": "neural", "threshold": 0.7}) is own
+
+
+def test_pairs_that_wait_share_calls_and_get_what_they_would_alone(monkeypatch):
+    pairs = [{"text": f"The ferry carries {n} people.", "hypothesis": "The ferry carries 7 people."} for n in range(24)]
+    alone = [to_json(judge(**pair)) for pair in pairs]
+    sizes, inputs, asked = [], Vocabulary.inputs, threading.Barrier(len(pairs) + 1, timeout=120)
+
+    def counted(vocabulary, batch):
+        sizes.append(len(batch))
+        return inputs(vocabulary, batch)
+
+    def together(*pair, **options):
+        asked.wait()
+        return judge(*pair, **options)
+
+    async def send(http):
+        bodies = [*pairs[:12], {"text": " ", "hypothesis": "It is blank."}, *pairs[12:]]
+        return await asyncio.gather(*(http.post("/v1/pair", json=body) for body in bodies))
+
+    monkeypatch.setattr(Vocabulary, "inputs", counted)
+    one_core = SharedCalls(1)
+    monkeypatch.setattr("entails.encoder.runtime._workers", lambda _: one_core)
+    monkeypatch.setattr("entails.web.api.judge", together)
+    responses = asyncio.run(send(client(application("neural"))))
+    assert responses.pop(12).status_code == 422
+    assert [response.json()["results"][0] for response in responses] == alone
+    assert sum(sizes) == len(pairs) > len(sizes)
+
+
+def test_a_body_that_stalls_gets_408_and_gives_up_its_place(monkeypatch):
+    async def stalling():
+        yield b"{"
+        await asyncio.Event().wait()
+
+    app = application(max_requests=1)
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.web.guard.SILENCE_SECONDS", 0.01)
+        stalled = asyncio.run(client(app).post("/v1/check", content=stalling()))
+    assert (stalled.status_code, "send it again" in stalled.json()["error"]) == (408, True)
+    assert ask(app, "/v1/check", json=CASE).status_code == 200
+
+
+def test_a_missing_model_gets_503_until_it_is_there(monkeypatch):
+    def missing(_):
+        raise ResourceError("the model is not here; run entails setup")
+
+    app = application("neural")
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.verify.judge.load_model", missing)
+        for path, body in (("check", CASE), ("pair", {"text": "It is.", "hypothesis": "It was."})):
+            failed = ask(app, f"/v1/{path}", json=body)
+            assert (failed.status_code, failed.json()) == (503, {"error": "the model is not here; run entails setup"})
+    assert ask(app, "/v1/check", json=CASE).json()["verdict"] == "supported"
+
+
+def test_every_operation_but_health_needs_the_token_and_says_so():
+    app = application(token=TOKEN)
+    for path, operations in ask(app, "/openapi.json").json()["paths"].items():
+        [(method, operation)] = operations.items()
+        response = asyncio.run(client(app).request(method, path))
+        found = (response.status_code, response.headers.get("WWW-Authenticate"), "security" in operation)
+        assert found == ((200, None, False) if path == "/health" else (401, "Bearer", True))
+
+
+def test_work_stops_once_its_client_has_gone(monkeypatch):
+    began, gone, ended, taken = threading.Event(), threading.Event(), threading.Event(), []
+    [result] = Checker(method="bm25").check(["It is."], ["It is."])
+
+    def results(*_, **__):
+        try:
+            began.set()
+            gone.wait(60)
+            yield from (taken.append(n) or result for n in range(100))
+        finally:
+            ended.set()
+
+    async def receive():
+        if messages:
+            return messages.pop()
+        await asyncio.to_thread(began.wait, 60)
+        return {"type": "http.disconnect"}
+
+    monkeypatch.setattr(Checker, "iter_check", results)
+    messages = [{"type": "http.request", "body": json.dumps(CASE).encode()}]
+    headers = [(b"host", b"localhost"), (b"content-type", b"application/json")]
+    scope = {"type": "http", "method": "POST", "path": "/v1/check", "query_string": b"", "headers": headers}
+    asyncio.run(application()(scope, receive, lambda _: asyncio.sleep(0)))
+    gone.set()
+    assert (ended.wait(60), taken) == (True, [0])

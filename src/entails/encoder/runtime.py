@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
+from entails.encoder.sharing import Batch, SharedCalls
 from entails.resources.cores import allowed_cores
 
 TOKENS_PER_CALL = 384  # enough rows to reuse each weight, few enough to stay in the processor's cache
@@ -32,9 +32,9 @@ def open_session(path: Path) -> Any:
 
 
 @cache
-def _workers(process: int) -> tuple[int, ThreadPoolExecutor]:
+def _workers(process: int) -> SharedCalls:
     """One pool for each process, since threads do not survive a fork."""
-    return (cores := allowed_cores()), ThreadPoolExecutor(cores, thread_name_prefix=f"entails-{process}")
+    return SharedCalls(allowed_cores())
 
 
 class Vocabulary:
@@ -77,18 +77,22 @@ def run(
 
     kind = session.get_outputs()[0].name
 
-    def call(batch: list[int]) -> list[NDArray[np.float32]]:
-        inputs = vocabulary.inputs([sequences[n] for n in batch])
+    def call(batch: Sequence[Encoding]) -> list[NDArray[np.float32]]:
+        inputs = vocabulary.inputs(batch)
         [output] = session.run(None, inputs)
         if kind == "logits":
             return list(map(reduce, output))
         starts = inputs["places"][1:, 0]
         return list(map(reduce, np.split(output, inputs["segments"].cumsum()[starts] if kind == "tags" else starts)))
 
-    cores, workers = _workers(os.getpid())
-    batches = list(_batches([padded(len(sequence)) for sequence in sequences], cores))
+    workers, lengths = _workers(os.getpid()), [padded(len(sequence)) for sequence in sequences]
+    batches = list(_batches(lengths, workers.cores))
+    shareable = [
+        Batch((session, reduce, lengths[b[0]]), [sequences[n] for n in b], TOKENS_PER_CALL // lengths[b[0]])
+        for b in batches
+    ]
     outputs: dict[int, NDArray[np.float32]] = {}
-    for batch, rows in zip(batches, workers.map(call, batches), strict=True):
+    for batch, rows in zip(batches, workers.map(call, shareable), strict=True):
         outputs.update(zip(batch, rows, strict=True))
     return [outputs[n] for n in range(len(sequences))]
 

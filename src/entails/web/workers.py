@@ -26,8 +26,8 @@ class Workers:
     """
 
     def __init__(self) -> None:
-        # More calls than cores keep the engine busy while one of them is in Python.
-        threads = {"check": allowed_cores() + 2, "pair": allowed_cores() + 2, "single": 1}
+        # Requests share the engine's calls while their threads wait for it. A check holds far more memory than a pair.
+        threads = {"check": 4 * allowed_cores(), "pair": 32 * allowed_cores(), "single": 1}
         self._pools = {lane: ThreadPoolExecutor(count, f"entails-{lane}") for lane, count in threads.items()}
 
     def start(self, work: Callable[[Wanted], T], lane: Lane) -> asyncio.Future[T]:
