@@ -45,6 +45,7 @@ app.command()(train.augment)
 app.command()(train.rte)
 app.add_typer(evaluate.app, name="eval")
 app.command()(serve.serve)
+app.command()(serve.mcp)
 app.command()(setup.setup)
 
 

@@ -1,15 +1,16 @@
-"""`entails serve`: the page and the HTTP API."""
+"""`entails serve`, the page and the HTTP API, and `entails mcp`."""
 
 import os
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from entails.cli.display import open_display
+from entails.cli.display import Display, open_display
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.streams import note
-from entails.errors import ResourceError
+from entails.errors import InputError, ResourceError
 from entails.judges.table import METHODS
 from entails.options import Options
 from entails.web.settings import Settings
@@ -52,16 +53,34 @@ def serve(
     from entails.web import app
 
     with app.listen(settings) as listener:
-        service = _started(sources, options)
+        with open_display() as display:
+            (service := _service(sources, options, display)).warm()
         note(f"serving at {app.address(listener)}; press Ctrl+C to stop")
         app.run(listener, service, settings)
 
 
-def _started(sources: list[str] | None, options: Options) -> "Service":
+@with_method_options(METHODS)
+def mcp(sources: Annotated[list[str] | None, positional("SOURCE")] = None, *, options: Options) -> None:
+    """Let an agent check its drafts, by the Model Context Protocol on standard input and output.
+
+    A SOURCE is a file, a folder or an index, for the calls that bring no sources of their own.
+    """
+    import asyncio
+    from importlib import metadata
+
+    if "-" in (sources or ()):
+        raise InputError("standard input carries the protocol, so it cannot be a source; name a file or a folder")
+    if not (find_spec("mcp") and metadata.version("mcp").startswith("2.")):
+        raise ResourceError("mcp needs version 2 of the MCP SDK; install the extra: pip install 'entails[mcp]'")
+
+    from entails.mcp import run
+
+    with open_display() as display, suppress(KeyboardInterrupt):
+        asyncio.run(run(_service(sources, options, display)))
+
+
+def _service(sources: list[str] | None, options: Options, display: Display) -> "Service":
     from entails.web.served import ServedSources
     from entails.web.service import Service
 
-    with open_display() as display:
-        service = Service(ServedSources(sources, display.warn) if sources else None, options)
-        service.warm()
-    return service
+    return Service(ServedSources(sources, display.warn) if sources else None, options)

@@ -1,1 +1,1 @@
-"""The page and the HTTP API. They need the `serve` extra."""
+"""The page and the HTTP API, which need the `serve` extra, and the service behind them, which does not."""

@@ -81,10 +81,8 @@ async def novel(body: schemas.NovelRequest, request: Request, service: Shared) -
 @router.get("/sources", response_model=schemas.SourcesResponse)
 def sources(service: Shared) -> Response:
     """List the documents that the server has now, and the files that are left out."""
-    served = service.served.current() if service.served else None
-    return _json(
-        {"documents": served.document_ids if served else [], "left_out": to_json(served.left_out if served else ())}
-    )
+    served = service.served_now()
+    return _json({"documents": served.document_ids, "left_out": to_json(served.left_out)})
 
 
 @router.post("/pair", response_model=schemas.PairResponse)

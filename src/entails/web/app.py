@@ -16,7 +16,7 @@ from entails.errors import InputError
 from entails.reports.html import ASSETS
 from entails.web import api, guard, page
 from entails.web.guard import Guard
-from entails.web.schemas import Health
+from entails.web.schemas import Health, allow_omitted
 from entails.web.service import Service
 from entails.web.settings import Settings
 
@@ -72,11 +72,7 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
 def _amend(specification: dict[str, Any], *, has_token: bool) -> dict[str, Any]:
     """Add what the types do not say: a field that does not apply is left out, and the guard may want a token."""
     components = specification["components"]
-    for schema in components["schemas"].values():
-        for name, field in schema.get("properties", {}).items():
-            is_optional = {"type": "null"} in field.get("anyOf", ()) or name == "ranking"
-            if is_optional and name in schema.get("required", ()):
-                schema["required"].remove(name)
+    allow_omitted(components["schemas"].values())
     if has_token:
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         for path, operations in specification["paths"].items():

@@ -1,5 +1,6 @@
 """The bodies of the API's requests and responses. No field of a request is a path, a URL or a model."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -183,3 +184,12 @@ class Health(Shape):
 class Failure(Shape):
     error: str
     """The cause and the remedy."""
+
+
+def allow_omitted(json_schemas: Iterable[dict[str, Any]]) -> None:
+    """Mark as optional the fields that output leaves out where they do not apply."""
+    for schema in json_schemas:
+        for name, field in schema.get("properties", {}).items():
+            is_optional = {"type": "null"} in field.get("anyOf", ()) or name == "ranking"
+            if is_optional and name in schema.get("required", ()):
+                schema["required"].remove(name)

@@ -46,6 +46,10 @@ class Service:
         options = self.options_for(asked or {}, METHODS)
         return self._own if options == self._own.options else self._other(frozenset(options.items()))
 
+    def served_now(self) -> Collection:
+        """Return the served sources with the files that are left out. There may be none."""
+        return self.served.current() if self.served else Collection(SentenceIndex([], {}))
+
     def sources(self, own: Sequence[Document] | None, *, with_served: bool = False) -> Collection:
         """Return a request's own sources, or for None the served ones, or both. Its `left_out` is the served files'."""
         if own is not None and not (with_served and self.served):
