@@ -185,10 +185,10 @@ async def run(service: Service) -> None:
     fails, the next call tries again and gets the error.
     """
     server = create_server(service)
-    async with stdio_server() as streams:
+    async with stdio_server() as (received, sent):
         warming = service.workers.start(lambda _: service.warm(), lane_of("check", service.method))
         try:
-            await server.run(*streams, server.create_initialization_options())
+            await server.run(received, sent, server.create_initialization_options())
         finally:
             warming.cancel()
             await asyncio.gather(warming, return_exceptions=True)

@@ -48,7 +48,7 @@ class ServedSources:
     """
 
     def __init__(self, paths: Iterable[StrPath], on_unreadable: OnUnreadable = lambda _: None) -> None:
-        self._paths = list(dict.fromkeys(map(os.fspath, paths)))
+        self._paths = list(dict.fromkeys(os.fspath(path) for path in paths))
         self._on_unreadable = on_unreadable
         self._lock = threading.Lock()
         self._parts: dict[str, _Part] = {}
