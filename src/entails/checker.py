@@ -1,11 +1,12 @@
 """The checker: its settings, its models, and the one loop that every claim goes through."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Generic, Protocol, TypeVar, Unpack
 
 from entails.batching import chunks
+from entails.citations import Checked, check_citations, names_of, part_of
 from entails.errors import InputError, WrongTypeError, require_items, require_type
 from entails.index.collection import Collection
 from entails.index.sentences import SentenceIndex
@@ -13,18 +14,20 @@ from entails.judges.table import METHODS
 from entails.lazy import import_name, once
 from entails.options import Options, Scorer, find_method
 from entails.readers import BadCase, Case, Claim, parse_case, to_claims, to_documents
-from entails.readers.cases import case_id
+from entails.readers.cases import case_id, given_cases
 from entails.readers.fields import as_text, kind_of
 from entails.readers.records import Unreadable
-from entails.readers.values import Sources
-from entails.results import CaseResult, Finding, Result, Results
-from entails.statements import GrowingAnswer, Query, Statement, from_answer, from_claims
-from entails.text.document import Document
+from entails.readers.values import Sources, as_chunks, refuse_path
+from entails.results import CaseResult, Citation, Evidence, Finding, Result, Results
+from entails.statements import Query, Statement, from_answer, from_claims
+from entails.streaming import GrowingAnswer
+from entails.text.document import Document, Origin
 from entails.verify.exact import without_model
 
 Claims = Iterable[str | Mapping[str, Any] | Claim]
 Cases = Iterable[Case | BadCase | Mapping[str, Any]]
 Item = TypeVar("Item")
+_NO_SOURCES = "there are no sources; give some, or give the Checker a retriever"
 
 
 class Retriever(Protocol):
@@ -66,10 +69,10 @@ class Checker:
         entry = find_method(METHODS, options)
         for name, given in (("retriever", retriever), ("scorer", scorer)):
             require_type(name, given, Callable | None, "a function")
-        if scorer and (entry is not METHODS["neural"] or options.get("model") or options.get("precision")):
+        if scorer is not None and (entry is not METHODS["neural"] or options.get("model") or options.get("precision")):
             raise InputError("a scorer takes the place of the model; leave out method, model and precision")
         self.options, self._retriever = options, retriever
-        self._load = once(lambda: import_name(entry.path)(options, *filter(None, [scorer])))
+        self._load = once(lambda: import_name(entry.path)(options, *([] if scorer is None else [scorer])))
 
     @property
     def method(self) -> Method:
@@ -98,10 +101,10 @@ class Checker:
     ) -> Iterator[Result]:
         """Yield a result for each claim, or for each sentence of `answer`."""
         claims = None if claims is None else to_claims(claims)
-        statements = to_statements(claims, answer, question)
         if sources is None:
-            return self.run(self._retrieving(statements))
-        collection, notes = _without_copies(sources, claims or answer or "")
+            return self.run(self._retrieving(to_statements(claims, answer, question)))
+        collection, notes = _without_copies(sources, claims, answer)
+        statements = to_statements(claims, answer, question, names_of(collection.index))
         return _noted(self.run(tasks_of(statements, collection.index)), notes)
 
     def each(
@@ -114,18 +117,18 @@ class Checker:
     ) -> Iterator[Result | BadCase]:
         """Check against each document alone. A result's `case` is its id; one that was not read gives a `BadCase`."""
         claims = None if claims is None else to_claims(claims)
-        statements = to_statements(claims, answer, question)
-        collection, notes = _without_copies(sources, claims or answer or "")
-        if not (whole := collection.index).documents:
+        collection, notes = _without_copies(sources, claims, answer)
+        names = names_of(whole := collection.index)
+        statements = _uncited(to_statements(claims, answer, question, names))
+        if not whole.documents:
             raise InputError("there is no document to check the claims against; give some")
-        tasks = chain.from_iterable(tasks_of(statements, whole.only(name), name) for name in whole.documents)
+        parts = ((part_of(whole, ids), name) for name, ids in names.documents.items())
+        tasks = chain.from_iterable(tasks_of(statements, *part) for part in parts)
         return chain(_noted(self.run(tasks), notes), collection.unread_documents())
 
     def per_case(self, cases: Cases) -> Iterator[CaseResult | BadCase]:
         """Check each case against its own sources, as a stream. A bad case gives a `BadCase` in its place."""
-        if isinstance(cases, str | Mapping) or not isinstance(cases, Iterable):
-            raise WrongTypeError(f"'cases' is {kind_of(cases)}; give a list of cases")
-        planned = (self.plan(case, str(n)) for n, case in enumerate(cases))
+        planned = (self.plan(case, str(n)) for n, case in enumerate(given_cases(cases)))
         done = self.run_groups(planned, lambda plan: () if isinstance(plan, BadCase) else plan)
         return (plan if isinstance(plan, BadCase) else CaseResult.of(results) for plan, _, results in done)
 
@@ -161,15 +164,17 @@ class Checker:
         for result in await _in_thread(advance, None):
             yield result
 
-    def plan(self, case: Case | BadCase | Mapping[str, Any], position: str) -> list[Task] | BadCase:
-        """Return a task for each claim of a case, or why there are none."""
+    def plan(
+        self, case: Case | BadCase | Mapping[str, Any], position: str, index: SentenceIndex | None = None
+    ) -> list[Task] | BadCase:
+        """Return a task for each claim of a case, or why there are none. `index` takes the place of its sources."""
         if isinstance(case, BadCase):
             return case
         try:
             case = case if isinstance(case, Case) else parse_case(case, id=position)
-            claims, answer = case.to_check()
-            statements = to_statements(claims, answer, case.question)
-            index = SentenceIndex.from_documents(require_items("sources", case.sources, Document, "a Document"))
+            documents = require_items("sources", case.sources, Document, "a Document")
+            index = index or SentenceIndex.from_documents(documents)
+            statements = to_statements(*case.to_check(), case.question, names_of(index))
         except InputError as error:
             return BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))
         return tasks_of(statements, index, case.id)
@@ -203,18 +208,30 @@ class Checker:
 
     def _run(self, tasks: Iterable["Task | _End[Item]"]) -> Iterator["Result | _End[Item]"]:
         for chunk in chunks(tasks, first=16, largest=128):
-            queries = [query for task in chunk if isinstance(task, Task) and (query := task.query)]
-            found = iter(self.method.check(queries))
-            for task in chunk:
-                if isinstance(task, _End):
-                    yield task
-                else:
-                    yield _result(task, next(found) if task.query else without_model(task.statement, task.index))
+            results = self._check([task for task in chunk if isinstance(task, Task)])
+            yield from (task if isinstance(task, _End) else next(results) for task in chunk)
+
+    def _check(self, tasks: Sequence[Task]) -> Iterator[Result]:
+        queries = [task.query for task in tasks]
+        found = iter(self.method.check(list(filter(None, queries))) if any(queries) else ())
+        findings = [
+            next(found) if query else without_model(task.statement, task.index)
+            for task, query in zip(tasks, queries, strict=True)
+        ]
+        citing = [Checked(t.statement, t.index, f) for t, f in zip(tasks, findings, strict=True) if t.statement.marks]
+        citations = iter(check_citations(citing, lambda more: self.method.check(more)) if citing else ())
+        threshold = getattr(self.method, "threshold", None) if any(queries) else None
+        for task, finding in zip(tasks, findings, strict=True):
+            yield _result(task, finding, next(citations) if task.statement.marks else (), threshold)
 
     def _retrieving(self, statements: Sequence[Statement]) -> Iterable[Task]:
-        """The sentences of an answer share what is found for any of them. A claim has only its own."""
-        if not (retriever := self._retriever):
-            raise InputError("there are no sources; give some, or give the Checker a retriever")
+        """The sentences of an answer share what is found for any of them. A claim has only its own.
+
+        Citations are not checked, since they count the sources that the LLM was given.
+        """
+        statements = _uncited(statements)
+        if (retriever := self._retriever) is None:
+            raise InputError(_NO_SOURCES)
 
         def found_for(group: Sequence[Statement]) -> SentenceIndex:
             replies = (retriever(searched) for statement in group if (searched := statement.searched))
@@ -228,8 +245,9 @@ class Checker:
         self, sources: Sources | Collection | None, question: str | None
     ) -> Callable[[str | None], list[Result]]:
         """Return a function that takes the next piece, or None at the end, and gives the results that it completes."""
-        answer = GrowingAnswer(None if question is None else as_text(question, "the question"))
-        index = None if sources is None and self._retriever else _collection(sources).index
+        index = None if sources is None and self._retriever is not None else _collection(sources).index
+        question = None if question is None else as_text(question, "the question")
+        answer = GrowingAnswer(question, names_of(index) if index else ())
 
         def advance(piece: str | None) -> list[Result]:
             complete = answer.finish() if piece is None else answer.add(piece)
@@ -260,13 +278,15 @@ def results_of(outcome: CaseResult | BadCase) -> Sequence[Result | BadCase]:
     return [outcome] if isinstance(outcome, BadCase) else outcome.results
 
 
-def to_statements(claims: Claims | None, answer: str | None, question: str | None) -> list[Statement]:
+def to_statements(
+    claims: Claims | None, answer: str | None, question: str | None, names: Container[str] = ()
+) -> list[Statement]:
     """Return what there is to check, from either claims or an answer."""
     question = None if question is None else as_text(question, "the question")
     if claims is not None and answer is None:
-        return from_claims(to_claims(claims), question)
+        return from_claims(to_claims(claims), question, names)
     if claims is None and answer is not None:
-        return from_answer(as_text(answer, "the answer"), question)
+        return from_answer(as_text(answer, "the answer"), question, names)
     raise InputError("give either claims or an answer")
 
 
@@ -280,20 +300,51 @@ class _End(Generic[Item]):
     tasks: Sequence[Task]
 
 
-def _result(task: Task, finding: Finding) -> Result:
+def _result(task: Task, finding: Finding, citations: tuple[Citation, ...], threshold: float | None) -> Result:
     statement, sentence = task.statement, task.statement.sentence
     start, end = (sentence.start, sentence.end) if sentence else (None, None)
-    written = statement.whole[start:end] if sentence and finding.spans else None
-    place = {"start": start, "end": end, "case": task.case, "opens_case": task.opens_case, "written": written}
-    return Result(statement.id, statement.text, **finding._asdict(), **place)  # type: ignore[arg-type]
+    return Result(
+        statement.id,
+        statement.text,
+        finding.verdict,
+        finding.support,
+        evidence=tuple(_in_its_document(quote, task.index) for quote in finding.evidence),
+        reasons=finding.reasons,
+        near_misses=tuple(_in_its_document(quote, task.index) for quote in finding.near_misses),
+        start=start,
+        end=end,
+        case=task.case,
+        spans=finding.spans,
+        citations=citations,
+        opens_case=task.opens_case,
+        written=statement.whole[start:end] if sentence and finding.spans else None,
+        threshold=threshold,
+    )
+
+
+def _in_its_document(quote: Evidence, index: SentenceIndex) -> Evidence:
+    """A chunk's lines are not its document's."""
+    if not (origin := index.origins.get(quote.document)) or origin.name is None or origin.chunk is None:
+        return quote
+    return replace(quote, document=origin.name, chunk=origin.chunk, line=None, indexed_as=quote.document)
+
+
+def _uncited(statements: Iterable[Statement]) -> list[Statement]:
+    return [replace(statement, marks=()) for statement in statements]
 
 
 def _collection(sources: Sources | Collection | None) -> Collection:
-    return sources if isinstance(sources, Collection) else Collection.from_texts(sources)  # type: ignore[arg-type]
+    if sources is None:
+        raise InputError(_NO_SOURCES)
+    refuse_path(sources)
+    return sources if isinstance(sources, Collection) else Collection.from_texts(sources)
 
 
-def _without_copies(sources: Sources | Collection, checked: Iterable[Claim] | str) -> tuple[Collection, list[str]]:
+def _without_copies(
+    sources: Sources | Collection, claims: Sequence[Claim] | None, answer: str | None
+) -> tuple[Collection, list[str]]:
     copied: list[Unreadable] = []
+    checked = claims or (answer if isinstance(answer, str) else "")
     return _collection(sources).without_copies(checked, copied.append), [f"{file}." for file in copied]
 
 
@@ -301,15 +352,15 @@ def _noted(results: Iterator[Result], notes: Sequence[str]) -> Iterator[Result]:
     return (replace(result, reasons=(*result.reasons, *notes)) for result in results) if notes else results
 
 
-def _pooled(replies: Iterable[Sequence[Document]]) -> Iterator[Document]:
-    """Take each text once. Ids, which may be only positions in a reply, are numbered where they recur."""
-    texts: set[str] = set()
-    names: dict[str, int] = {}
+def _pooled(replies: Iterable[Sequence[Document]]) -> list[Document]:
+    """Take each text once, and number again those whose id was only their position in a reply."""
+    pooled: dict[tuple[str | None, str], Document] = {}
     for document in chain.from_iterable(replies):
-        if document.text not in texts:
-            texts.add(document.text)
-            names[document.id] = times = names.get(document.id, 0) + 1
-            yield document if times == 1 else replace(document, id=f"{document.id} ({times})")
+        origin = document.origin or Origin(document.id)
+        chunk = None if origin.chunk is None else len(pooled)
+        placed = replace(document, id=origin.name or str(len(pooled)), origin=replace(origin, chunk=chunk))
+        pooled.setdefault((origin.name, document.text), placed)
+    return as_chunks(list(pooled.values()))
 
 
 def _piece(chunk: object) -> str:

@@ -1,7 +1,7 @@
 """A collection of documents with the calls that check against it."""
 
 from collections.abc import Iterator
-from typing import Literal, SupportsInt, Unpack, overload
+from typing import Literal, Self, SupportsInt, Unpack, overload
 
 from entails.checker import Checker, Claims
 from entails.errors import require_type
@@ -9,12 +9,18 @@ from entails.index.collection import Collection
 from entails.novelty import against_known
 from entails.options import Options
 from entails.readers import BadCase
-from entails.readers.values import Sources
+from entails.readers.values import Sources, refuse_path
 from entails.results import Novelty, Result, Results
 
 
 class Corpus(Collection):
     """Documents that are read and indexed once, for any number of checks."""
+
+    @classmethod
+    def from_texts(cls, sources: Sources) -> Self:
+        """Take strings, mappings with `text` and optionally `id` and `title`, or objects with `text` and `metadata`."""
+        refuse_path(sources)
+        return super().from_texts(sources)
 
     @overload
     def check(

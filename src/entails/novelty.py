@@ -12,7 +12,7 @@ from entails.index.collection import Collection
 from entails.index.sentences import SentenceIndex
 from entails.options import Options
 from entails.readers import Claim, to_documents
-from entails.readers.values import Sources
+from entails.readers.values import Sources, refuse_path
 from entails.resources import progress
 from entails.results import Finding, Novelty, Result, Results, Status, Verdict
 from entails.statements import Query, Statement, from_claims, from_document
@@ -41,11 +41,13 @@ def iter_novel(documents: Sources, **options: Unpack[Options]) -> Iterator[Novel
 
 
 def within_feed(checker: Checker, documents: Sources) -> Iterator[Novelty]:
+    refuse_path(documents, "documents")
     feed = in_order(to_documents(documents))
     return find_news(checker, feed, SentenceIndex.from_documents(feed).before)
 
 
 def against_known(checker: Checker, documents: Sources, known: Collection) -> Iterator[Novelty]:
+    refuse_path(documents, "documents")
     index = known.index_without(new := to_documents(documents))
     return find_news(checker, new, lambda _: index)
 

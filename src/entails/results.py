@@ -31,6 +31,14 @@ class Evidence:
     """The file that `line` counts in, where that is not `document` itself, as for a record of a JSONL file."""
     changed: bool | None = None
     """True if the quote is from an index, and its file has changed since."""
+    chunk: int | None = None
+    """If the source is a chunk of `document`, its position among the sources. `start` and `end` count into it."""
+    indexed_as: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
+
+    @property
+    def source_id(self) -> str:
+        """The id of its text in the index: that of its document, unless several chunks share that."""
+        return self.indexed_as or self.document
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +71,8 @@ class Citation:
     """It does not back the claim, either alone or as a needed part of the sources that are cited with it."""
     backed_by: tuple[str, ...] = ()
     """If it is miscited, the sources that do back the claim."""
+    chunk: int | None = None
+    """If the mark names one chunk of `document`, its position among the sources."""
 
 
 class Finding(NamedTuple):
@@ -103,6 +113,18 @@ class Result:
     """It is the first result of its case, which tells apart neighbours that share an id."""
     written: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
     """For a sentence with spans, the answer from `start` to `end`, by which reports find them in `claim`."""
+    threshold: float | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """The `support` from which the method calls a claim supported."""
+    baseline: Literal["new", "known", "fixed"] | None = None
+    """Against a baseline: it fails only now, both there and now, or only there."""
+
+    @property
+    def miscited(self) -> bool:
+        return any(citation.miscited for citation in self.citations)
+
+    @property
+    def is_uncertain(self) -> bool:
+        return self.verdict != "disputed" and self.support is not None and is_near(self.support, self.threshold)
 
     def _repr_html_(self) -> str:
         return _notebook_view([self])
@@ -112,7 +134,7 @@ class Result:
 class CaseResult:
     """The verdict on a whole answer, or on all the claims of a case."""
 
-    case: str | None
+    case: str | None = field(metadata=_NULLABLE)
     verdict: Verdict
     """The worst of its results'. It is `skipped` if nothing was asserted."""
     support: float | None
@@ -178,6 +200,13 @@ class Results(list[Item]):
 
     def _repr_html_(self) -> str:
         return _notebook_view(self)
+
+
+def is_near(support: float, threshold: float | None) -> bool:
+    """Say whether the odds of support need only double, or halve, to cross the threshold, by default even odds."""
+    threshold = 0.5 if threshold is None else threshold
+    above, below = support * (1 - threshold), threshold * (1 - support)
+    return max(above, below) < 2 * min(above, below)
 
 
 def shown_evidence(result: Result | Novelty) -> tuple[Evidence, ...]:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from entails.index.sentences import SentenceIndex
-from entails.readers import Claim, answer_document, require_english
+from entails.readers import Claim, require_english
+from entails.readers.answers import Mark, read_answer, read_claim
 from entails.readers.inline import between, merge
 from entails.results import Evidence
 from entails.text.document import Document, Range
@@ -21,9 +22,6 @@ LONGEST_CONTEXT = 600  # of the question, and of what stands before a window
 LONGEST_SUBJECT = 200  # of a document's title, or of its first sentence
 SHORT_LABEL = 60
 REPLY_WORDS = 4
-FOLLOWING_WORDS = 3  # of the next sentence, from which it is no citation mark of the one before
-_MAY_END = re.compile(r"[.!?:…\n]")
-_OPENS_JSON = re.compile(r"""(?:\A|</think>)\s*(?:\{|\[\s*["{])|```json""")
 _CHOICE = re.compile(r"(?:\w+:? ){0,3}[(\[]?([A-Ha-h1-9])[.)\]]{0,2}")
 _OPTION = re.compile(r"(?<!\S)[(\[]?([A-Ha-h1-9])[.):\]] +")
 
@@ -81,6 +79,7 @@ class Statement:
     """Its place in the answer or document that it comes from."""
     whole: str = ""
     """That answer or document."""
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,59 +108,37 @@ class Query:
         return Evidence(*where, passage.quote, label, score, passage.path, passage.changed or None)
 
 
-def from_claims(claims: Iterable[Claim], question: str | None) -> list[Statement]:
-    """Each claim is read by itself, so that none influences another."""
+def from_claims(claims: Iterable[Claim], question: str | None, names: Container[str] = ()) -> list[Statement]:
+    """Each claim is read by itself, so that none influences another. `names` are those by which it may cite sources."""
     statements = []
     for claim in claims:
-        text, is_reply, asked = claim.text, _is_reply(claim.text, question), _asked(question, claim.text)
+        document, marks = read_claim(claim.text, names, id=claim.id)
+        words = tuple(between(0, len(claim.text), document.hidden))
+        text = "".join(claim.text[start:end] for start, end in words)
+        is_reply, asked = _is_reply(text, question), _asked(question, text)
         searched = _fold(f"{' '.join(asked)} {text}" if is_reply else text)
-        sentences = split_sentences(document := Document(claim.id, text))
+        sentences = split_sentences(document)
         searches = [sentence.text for sentence in sentences] if len(sentences) > 1 else [searched]
         windows = tuple(window for _, window in _windows(document, sentences, searches, asked))
-        wording = Wording(text, ((0, len(text)),), windows, windows, question or "", is_reply)
-        statements.append(Statement(claim.id, text, searched, wording))
+        wording = Wording(claim.text, words, windows, windows, question or "", is_reply)
+        statements.append(Statement(claim.id, claim.text, searched, wording, marks=tuple(marks)))
     return statements
 
 
-def from_answer(answer: str, question: str | None) -> list[Statement]:
+def from_answer(answer: str, question: str | None, names: Container[str] = ()) -> list[Statement]:
     """Every part of an answer is a statement. An answer without one gives an empty one."""
-    document = answer_document(answer)
+    document, marks = read_answer(answer, names)
     require_english(answer, "the answer")
-    return _statements(document, split_sentences(document), question) or [Statement("0", "", None)]
-
-
-class GrowingAnswer:
-    """An answer that comes in pieces. Each sentence is read alone after its context, wherever the pieces end."""
-
-    def __init__(self, question: str | None) -> None:
-        self._question, self._text = question, ""
-        self._given = self._done = 0
-
-    def add(self, piece: str) -> list[Statement]:
-        """Return the sentences that are now complete. JSON cannot be read before its end."""
-        self._text += piece
-        if not _MAY_END.search(self._text, self._done + 2) or not any(map(str.isspace, piece)):
-            return []
-        if _OPENS_JSON.search(self._text):
-            return []
-        *complete, last = from_answer(self._text, self._question)
-        if len(re.findall(r"\w+\W*\s", last.text)) < FOLLOWING_WORDS:
-            return self._new(complete[:-1])
-        return self._new(complete)
-
-    def finish(self) -> list[Statement]:
-        statements = from_answer(self._text, self._question)
-        return self._new(statements) if statements[0].sentence or self._given else statements
-
-    def _new(self, statements: Iterable[Statement]) -> list[Statement]:
-        found = []
-        for statement in statements:
-            if (sentence := statement.sentence) and sentence.end > self._done:
-                if wording := statement.wording:
-                    wording = replace(wording, windows=wording.alone, sentences=self._given + 1)
-                found.append(replace(statement, id=str(self._given), wording=wording))
-                self._given, self._done = self._given + 1, sentence.end
-        return found
+    sentences = split_sentences(document)
+    statements = _statements(document, sentences, question)
+    starts, blocks = [sentence.start for sentence in sentences], [block.start for block in document.blocks or ()]
+    for mark in marks if sentences else ():
+        # It goes with the sentence before it, unless it opens a block that has a sentence.
+        n = bisect_right(starts, mark.start)
+        opens_block = n < len(starts) and sentences[n].opens_block
+        n -= not (n == 0 or (opens_block and bisect_right(blocks, mark.start) == bisect_right(blocks, starts[n])))
+        statements[n] = replace(statements[n], marks=(*statements[n].marks, mark))
+    return statements or [Statement("0", "", None)]
 
 
 def from_document(document: Document) -> list[Statement]:

@@ -12,7 +12,7 @@ from entails.judges import judge_pairs
 from entails.options import Options
 from entails.readers.records import BadCase, Case, Claim, Pair, Span
 from entails.results import Citation, Evidence, Judgement, Result, Unbacked
-from entails.text.document import Block, Document
+from entails.text.document import Block, Document, Origin
 
 Groups = Generator[list[Any], None, None]
 """The results of each item in turn."""
@@ -45,7 +45,21 @@ CASES = Job("cases", _case_groups, block=8)
 _TYPE = "$"
 _RECORDS: dict[str, type] = {
     record.__name__: record
-    for record in (BadCase, Block, Case, Citation, Claim, Document, Evidence, Judgement, Pair, Result, Span, Unbacked)
+    for record in (
+        BadCase,
+        Block,
+        Case,
+        Citation,
+        Claim,
+        Document,
+        Evidence,
+        Judgement,
+        Origin,
+        Pair,
+        Result,
+        Span,
+        Unbacked,
+    )
 }
 
 

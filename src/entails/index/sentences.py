@@ -9,7 +9,7 @@ import tantivy
 from entails.errors import InputError
 from entails.index.bm25 import Searcher, entries, schema_builder
 from entails.index.passages import LazyPassages, Passage, to_passages
-from entails.text.document import Document
+from entails.text.document import Document, Origin
 
 
 class SentenceIndex:
@@ -18,10 +18,14 @@ class SentenceIndex:
     def __init__(self, passages: Sequence[Passage], documents: dict[str, range]) -> None:
         self.passages = passages
         self.documents = documents
+        self.origins: dict[str, Origin] = {}
 
     @classmethod
     def from_documents(cls, documents: Iterable[Document]) -> Self:
-        return cls.from_passages((document.id, to_passages(document)) for document in documents)
+        documents = list(documents)
+        index = cls.from_passages((document.id, to_passages(document)) for document in documents)
+        index.origins = {document.id: document.origin for document in documents if document.origin}
+        return index
 
     @classmethod
     def from_passages(cls, documents: Iterable[tuple[str, Sequence[Passage]]]) -> Self:

@@ -4,19 +4,20 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from entails.errors import InputError
-from entails.readers.fields import Column, as_name, as_text, kind_of, listed, located, pick
+from entails.errors import InputError, WrongTypeError
+from entails.readers.fields import Column, as_name, as_text, is_missing, kind_of, listed, located, pick
 from entails.readers.files import open_input, place
 from entails.readers.json_records import json_records
 from entails.readers.language import require_english
 from entails.readers.records import BadCase, Case, Unreadable
 from entails.readers.tables import Row, table_rows
-from entails.readers.values import to_claims, to_documents
+from entails.readers.values import frame_records, plain_record, to_claims, to_documents
 from entails.saving import StrPath
 
 _CONTEXTS = ("retrieval_context", "context")
@@ -49,14 +50,17 @@ _ID = Column("id", ("case", "case_id"), required=False)
 _SOURCES = Column(
     "sources", ("retrieved_contexts", "contexts", "retrieval_context", "context", "documents", "source"), required=False
 )
+_ANSWER = Column("answer", ("response", "actual_output", "output", "summary"), required=False)
 _OTHER_COLUMNS = (
     _ID,
     Column("claims", required=False),
     Column("claim", required=False),
     Column("label", ("gold_label",), required=False),
-    Column("answer", ("response", "actual_output", "output", "summary"), required=False),
+    _ANSWER,
+    Column("messages", required=False),
     Column("question", ("user_input", "query", "input"), required=False),
 )
+_ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "chatbot": "assistant", "function": "tool"}
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
@@ -65,19 +69,33 @@ def read_cases(path: StrPath) -> Iterator[Case | BadCase]:
 
     A case without an id is named by its line, as "line 17", or as "line 17 (2)" if it is the second on that line.
     """
+    return (_case_or_error(row, name) for name, row in case_rows(path))
+
+
+def case_rows(path: StrPath, more: Iterable[Column] = ()) -> Iterator[tuple[str, Row]]:
+    """Yield each record of a file of cases, after its default id. `more` are further columns of a table."""
     count = 0
     with open_input(path) as file:
         if file.format() in ("json", "jsonl"):
             rows = (_json_case(value, place(file.name, line)) for line, value in json_records(file))
         else:
-            columns = (replace(_SOURCES, required=True, ranked=True), *_OTHER_COLUMNS, *DEEPEVAL_COLUMNS)
+            columns = (replace(_SOURCES, required=True, ranked=True), *_OTHER_COLUMNS, *DEEPEVAL_COLUMNS, *more)
             rows = (_table_case(row) for row in table_rows(file, columns))
         for where, on_line in groupby(rows, lambda row: row.where):
             line = where.removeprefix(f"{file.name}, ")
             for count, row in enumerate(on_line, 1):
-                yield _case_or_error(row, line if count == 1 else f"{line} ({count})")
+                yield line if count == 1 else f"{line} ({count})", row
     if not count:
         raise InputError(f"{file.name}: the file has no cases; write one JSON object a line")
+
+
+def given_cases(cases: Any) -> Iterable[Any]:
+    """Return the items of a list or a stream of cases, or the rows of a DataFrame."""
+    if (rows := frame_records(cases)) is not None:
+        return (_frame_case(row, str(n)) for n, row in enumerate(rows))
+    if isinstance(cases, str | Mapping) or not isinstance(cases, Iterable):
+        raise WrongTypeError(f"'cases' is {kind_of(cases)}; give a list of cases, or a DataFrame")
+    return cases
 
 
 def parse_case(
@@ -86,7 +104,11 @@ def parse_case(
     """Return the case that a record describes. `id` serves where the record has none."""
     if not isinstance(record, Mapping):
         raise InputError(f"the case is {kind_of(record)}; give an object with 'sources', and 'claims' or 'answer'")
-    fields: dict[str, Any] = pick(record, (_SOURCES, *_OTHER_COLUMNS))
+    fields: dict[str, Any] = pick(plain_record(record), (_SOURCES, *_OTHER_COLUMNS))
+    if "messages" in fields:
+        fields = _from_chat(fields) | fields
+    if any(v is not None and is_missing(v) and _ANSWER.matches([str(name)]) for name, v in record.items()):
+        fields.setdefault("answer", "")  # pandas reads an empty cell as NaN
     if "sources" not in fields:
         raise InputError(f"the case has no 'sources' (its fields are {listed(map(str, record))}); add a list of texts")
     if "claim" in fields:
@@ -131,6 +153,67 @@ def _answer(fields: Mapping[str, object], *, has_claims: bool) -> str | None:
     return answer
 
 
+def _from_chat(fields: Mapping[str, Any]) -> dict[str, object]:
+    """The last message is the answer, the user's last is the question, and the sources are what tools gave."""
+    has_own = not fields.keys().isdisjoint(("claims", "claim", "answer"))
+    if not isinstance(messages := fields["messages"], list | tuple):
+        if has_own:
+            return {}
+        raise InputError(f"'messages' is {kind_of(messages)}; give a list of objects with 'role' and 'content'")
+    turns = [turn for message in messages for turn in _turns(message)]
+    found: dict[str, object] = {}
+    if not has_own:
+        if not turns or turns[-1][0] != "assistant":
+            raise InputError("the last of the 'messages' is not the assistant's; end with its reply, or add 'answer'")
+        found["answer"] = turns[-1][1]
+    if asked := [text for role, text in turns if role == "user" and text]:
+        found["question"] = asked[-1]
+    if given := [text for role, text in turns if role == "tool"]:
+        found["sources"] = given
+    return found
+
+
+def _turns(message: object) -> Iterator[tuple[str, str]]:
+    """Yield a message's role and text, after any results of tools that it carries."""
+    role, content = _part(message, "role") or _part(message, "type"), _part(message, "content")
+    role = str(getattr(role, "value", role)).lower()
+    if isinstance(content, list | tuple):
+        yield from (("tool", _text(_part(p, "content"))) for p in content if _part(p, "type") == "tool_result")
+    yield _ROLES.get(role, role), _text(content)
+
+
+def _text(content: object) -> str:
+    if isinstance(content, list | tuple):
+        parts = (part if isinstance(part, str) else _part(part, "text") for part in content)
+        return "".join(part for part in parts if isinstance(part, str))
+    if isinstance(content, Mapping):
+        return json.dumps(content, ensure_ascii=False, default=str)
+    return "" if content is None else str(content)
+
+
+def _part(value: object, name: str) -> object:
+    return value.get(name) if isinstance(value, Mapping) else getattr(value, name, None)
+
+
+def _frame_case(row: Mapping[Any, object], position: str) -> Mapping[Any, object] | BadCase:
+    """A frame that was read from CSV has its lists as text."""
+    try:
+        return _with_lists(row)
+    except InputError as error:
+        return BadCase(case_id(plain_record(row), position), str(error))
+
+
+def _with_lists(cells: Mapping[Any, object]) -> dict[Any, object]:
+    values = dict(cells)
+    for name, cell in cells.items():
+        if isinstance(cell, str) and (field := field_named(str(name))) in ("sources", "claims"):
+            values[name] = _list_in_cell(cell, name)
+        elif isinstance(cell, str) and field == "messages":
+            with suppress(InputError):
+                values[name] = _list_in_cell(cell, name)
+    return values
+
+
 def _case_or_error(row: Row, line: str) -> Case | BadCase:
     if row.error:
         return BadCase(case_id(row.values, line), str(row.error))
@@ -150,14 +233,13 @@ def _json_case(value: object, where: str) -> Row:
 
 
 def _table_case(row: Row) -> Row:
-    values = {name: cell for name, cell in from_deepeval(row.values).items() if cell or name in ("sources", "answer")}
-    cells = [name for name in ("sources", "claims") if isinstance(values.get(name), str)]
+    cells = ((name, cell) for name, cell in from_deepeval(row.values).items() if name not in _CONTEXTS)
+    values = {name: cell for name, cell in cells if cell or name in ("sources", "answer")}
     try:
         with located(row.where):
-            values |= {name: _list_in_cell(str(values[name]), name) for name in cells}
+            return replace(row, values=_with_lists(values))
     except InputError as error:
         return replace(row, error=error)
-    return replace(row, values=values)
 
 
 def _list_in_cell(cell: str, name: str) -> object:

@@ -94,6 +94,12 @@ def as_name(value: object, what: str) -> str | None:
     return None if value is None else as_text(value, what).strip() or None
 
 
+def is_missing(value: object) -> bool:
+    """Say whether a value stands for an empty cell: None, NaN, or pandas' NA or NaT."""
+    is_nan = isinstance(value, Real) and not isinstance(value, Integral) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+
+
 def kind_of(value: object) -> str:
     kinds = {type(None): "null", bool: "true or false", int: "a number", float: "a number", str: "a string"}
     return (kinds | {list: "a list", dict: "an object"}).get(type(value), f"of type {type(value).__name__}")

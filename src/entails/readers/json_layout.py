@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 import orjson
 
-from entails.text.document import Block, Document
+from entails.readers.inline import between
+from entails.text.document import Block, Document, Range
 from entails.text.sentences import split_sentences
 
 _LONGEST_CELL = 100
@@ -75,13 +77,15 @@ def json_blocks(text: str, fields: list[Field]) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def prose_blocks(text: str, field: Field, *, labelled: bool = True) -> Iterator[Block]:
+def prose_blocks(text: str, field: Field, *, labelled: bool = True, hidden: Sequence[Range] = ()) -> Iterator[Block]:
     """Yield each sentence of a string, read without its escapes. The first is read after its key."""
     raw = text[field.start : field.end]
     lines = tuple(Block(*line.span()) for line in _LINE.finditer(raw) if line.group() not in (r"\n", r"\r"))
     label = "".join(f"{part}: " for part in (field.path, field.key) if part and labelled)
-    for sentence in split_sentences(Document("", raw, blocks=lines)):
-        reading = label + _unescaped(raw[sentence.start : sentence.end])
+    hidden = tuple((start - field.start, end - field.start) for start, end in hidden)
+    for sentence in split_sentences(Document("", raw, blocks=lines, hidden=hidden)):
+        inside = hidden[bisect_left(hidden, (sentence.start, 0)) : bisect_left(hidden, (sentence.end, 0))]
+        reading = label + _unescaped("".join(raw[a:b] for a, b in between(sentence.start, sentence.end, inside)))
         yield Block(field.start + sentence.start, field.start + sentence.end, reading=reading)
         label = ""
 

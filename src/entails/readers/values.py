@@ -1,21 +1,34 @@
-"""Documents and claims from the strings and mappings of JSON and of the Python API."""
+"""Documents and claims from the values of JSON and of the Python API: strings, mappings, objects and DataFrames."""
 
+import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, Protocol
 
 from entails.errors import InputError, LimitError, UnreadableFileWarning, require_type
 from entails.readers import limits
-from entails.readers.fields import Column, as_name, as_text, kind_of, located, pick
+from entails.readers.fields import Column, as_name, as_text, is_missing, kind_of, located, pick
 from entails.readers.language import require_english
 from entails.readers.passages import laid_out
 from entails.readers.records import Claim, Span, Unreadable
-from entails.text.document import Document
+from entails.text.document import Document, Origin
 
-Sources = Iterable[str | Mapping[str, Any] | Document]
+
+class HasPageContent(Protocol):
+    @property
+    def page_content(self) -> str: ...
+
+
+class HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Sources = Iterable[str | Mapping[str, Any] | Document | HasPageContent | HasText]
 
 DOCUMENT_COLUMNS = (
     Column("text", ("page_content", "content", "contents", "body", "passage")),
@@ -23,6 +36,9 @@ DOCUMENT_COLUMNS = (
     Column("title", required=False),
     Column("date", required=False),
 )
+_METADATA = Column("metadata", ("meta",), required=False)
+_NAME_KEYS = ("source", "file_path", "file_name", "url", "document_id", "doc_id", "id")
+_LONGEST_PATH = 4096
 CLAIM_NAMES = ("claims", "claim_text", "text", "statement", "statements", "hypothesis", "assertion", "sentence")
 CLAIM_DETAILS = (
     Column("id", ("claim_id",), required=False),
@@ -39,6 +55,8 @@ def to_documents(
 ) -> tuple[Document, ...]:
     """Return sources as documents. A missing id is the position, from "0". Blank sources are valid.
 
+    Sources that share an id are chunks of one document. Each stays a text of its own, under an id that is made unique.
+
     `of` names what they are the sources of. With it, one that is not English is not an error unless all are: it is
     told to `on_unreadable` or named in a warning, and keeps its place but has no sentences.
 
@@ -48,7 +66,7 @@ def to_documents(
     documents, foreign = [], []
     for position, source in enumerate(_items(sources, "sources")):
         with located(f"source {position}"):
-            documents.append(to_document(source, str(position)))
+            documents.append(_with_origin(source, position))
         try:
             require_english(documents[-1].text if documents[-1].blocks != () else "", f"source {documents[-1].id!r}")
         except InputError as error:
@@ -61,8 +79,82 @@ def to_documents(
             on_unreadable(cause)
         else:
             warnings.warn(f"left out of {of}: {cause.reason}", UnreadableFileWarning, stacklevel=2)
+    documents = as_chunks(documents)
     require_distinct((document.id for document in documents), "sources")
     return tuple(documents)
+
+
+def as_chunks(documents: Sequence[Document]) -> list[Document]:
+    """Give an id of its own to each document that shares its name with another."""
+    names = Counter(document.origin.name for document in documents if document.origin)
+    return [
+        replace(document, id=f"{origin.name} (chunk {n})", origin=replace(origin, chunk=n))
+        if (origin := document.origin) and origin.name is not None and names[origin.name] > 1
+        else document
+        for n, document in enumerate(documents)
+    ]
+
+
+def refuse_path(sources: object, name: str = "sources") -> None:
+    """A bare string is a text, so a path would be read as those words.
+
+    This looks at the disk, so it is only for a caller's own arguments, and never for a case or a request.
+    """
+    is_short = isinstance(sources, str) and len(sources) < _LONGEST_PATH
+    if isinstance(sources, os.PathLike) or (is_short and os.path.exists(os.path.expanduser(str(sources)))):  # noqa: PTH110, PTH111
+        raise InputError(
+            f"{name} is the path {str(sources)!r}, where texts are expected; read it with "
+            f"entails.Corpus.from_paths([{str(sources)!r}]), or put it in a list if it is meant as a text"
+        )
+
+
+def frame_records(value: Any) -> list[dict[Any, object]] | None:
+    """Return the rows of a DataFrame of pandas or Polars, which would iterate over its columns. Else return None."""
+    if not hasattr(value, "columns") or not hasattr(value, "to_dict"):
+        return None
+    rows = value.to_dicts() if hasattr(value, "to_dicts") else value.to_dict("records")
+    return list(rows)
+
+
+def plain_record(record: Mapping[Any, Any]) -> dict[Any, object]:
+    """Return a record with None for each missing value, and lists for NumPy's arrays."""
+    return {k: None if is_missing(v) else v.tolist() if hasattr(v, "tolist") else v for k, v in record.items()}
+
+
+def _with_origin(source: object, position: int) -> Document:
+    if isinstance(source, Document):
+        return to_document(source, "")
+    if isinstance(source, os.PathLike):
+        refuse_path(source, "it")
+    own = pick(source, (*DOCUMENT_COLUMNS, _METADATA)) if isinstance(source, Mapping) else _attributes(source)
+    metadata = found if isinstance(found := own.get("metadata"), Mapping) else {}
+    filed = [name for key in _NAME_KEYS if (name := _label(metadata.get(key)))]
+    given = as_name(own.get("id"), "the id")
+    # An object's own id is most often a random one of its store's.
+    names = [given, *filed] if isinstance(source, Mapping) else [*filed, _label(own.get("parent")), given]
+    name, *aliases = [*filter(None, names)] or [None]
+    title = own.get("title", _label(metadata.get("title")))
+    document = to_document({"text": own["text"], "id": name, "title": title, "date": own.get("date")}, str(position))
+    chunk = position if name is not None and name != given else None
+    return replace(document, origin=Origin(name, chunk, tuple(filter(None, [*aliases, document.title]))))
+
+
+def _attributes(source: Any) -> dict[str, object]:
+    """Take LangChain's documents, LlamaIndex's nodes with or without their scores, and whatever is like them."""
+    source = getattr(source, "node", source)
+    texts = (getattr(source, name, None) for name in ("page_content", "text", "content"))
+    return {
+        "text": next((text for text in texts if text is not None), source),
+        "id": _label(getattr(source, "id", None) or getattr(source, "id_", None)),
+        "parent": getattr(source, "ref_doc_id", None),
+        "metadata": getattr(source, "metadata", None) or getattr(source, "meta", None),
+    }
+
+
+def _label(value: object) -> str | None:
+    """Metadata may hold anything, and what cannot be a name is passed over."""
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    return as_name(value, "the metadata") if isinstance(value, str | int) else None
 
 
 def to_claims(claims: Iterable[str | Mapping[str, Any] | Claim]) -> tuple[Claim, ...]:
@@ -127,7 +219,10 @@ def require_distinct(ids: Iterable[str], what: str) -> None:
 
 
 def _items(value: object, what: str) -> Iterable[object]:
-    if isinstance(value, str | Mapping | Document | Claim):
+    if (rows := frame_records(value)) is not None:
+        return map(plain_record, rows)
+    # A model of pydantic's iterates over its fields.
+    if isinstance(value, str | Mapping | Document | Claim) or hasattr(type(value), "model_fields"):
         return [value]
     if isinstance(value, bytes) or not isinstance(value, Iterable):
         raise InputError(f"{what!r} is {kind_of(value)}; give a list of strings or of objects with a 'text'")

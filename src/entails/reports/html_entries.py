@@ -13,13 +13,11 @@ from entails.reports.html_answer import layout
 from entails.reports.jsonl import to_json
 from entails.reports.spans import pieces
 from entails.reports.tally import by_case
-from entails.results import Evidence, Novelty, Result, shown_evidence
+from entails.results import Evidence, Novelty, Result, is_near, shown_evidence
 from entails.text.document import Document
 
 CONTEXT = 3
 """Sentences on each side of a piece of evidence."""
-UNCERTAIN = 2
-"""A verdict is uncertain if the odds of support are within this factor of the threshold's."""
 
 Entry = dict[str, Any]
 Source = SentenceIndex | Document
@@ -71,12 +69,6 @@ def _given(fields: Entry) -> Entry:
     return {name: to_json(value) for name, value in fields.items() if value not in (None, (), [])}
 
 
-def _is_uncertain(support: float, threshold: float | None) -> bool:
-    threshold = 0.5 if threshold is None else threshold
-    above, below = support * (1 - threshold), threshold * (1 - support)
-    return max(above, below) < UNCERTAIN * min(above, below)
-
-
 class Excerpts:
     """Finds evidence in its sources. Each source and each sentence goes into the first entry that needs it."""
 
@@ -106,7 +98,7 @@ class Excerpts:
             claim = result
         entry |= {"support": result.support, "reasons": result.reasons, "sources": [], "sentences": []}
         if result.support is not None and entry["outcome"] != "disputed":
-            entry["uncertain"] = _is_uncertain(result.support, self._threshold) or None
+            entry["uncertain"] = is_near(result.support, self._threshold) or None
         entry["pieces"] = pieces(claim) if claim.spans else []
         entry["quotes"] = [self._quote(evidence, entry) for evidence in shown_evidence(result)]
         return _given(entry)
@@ -115,7 +107,7 @@ class Excerpts:
         if found := self._find(evidence):
             index, number = found
             passage = index.passages[number]
-            about = {"title": passage.title or None, "length": len(index.documents[evidence.document])}
+            about = {"title": passage.title or None, "length": len(index.documents[evidence.source_id])}
             key, position = self._key(evidence, about, entry), passage.position
             for near in index.around(number, CONTEXT, CONTEXT):
                 if self._is_fresh(key, position + near - number):
@@ -128,16 +120,16 @@ class Excerpts:
         return _given({"source": key, "at": position, "label": evidence.label, "changed": evidence.changed})
 
     def _find(self, evidence: Evidence) -> tuple[SentenceIndex, int] | None:
-        for index in (*self._indexes, self._own_index(evidence.document)):
+        for index in (*self._indexes, self._own_index(evidence.source_id)):
             if (number := _number_of(evidence, index)) is not None:
                 return index, number
         return None
 
     def _key(self, evidence: Evidence, about: Entry, entry: Entry) -> str:
         """A quote without its source stands alone, since other results may give its name to another document."""
-        if (identity := (evidence.document, "" if about else evidence.text)) not in self._keys:
+        if (identity := (evidence.source_id, "" if about else evidence.text)) not in self._keys:
             self._keys[identity] = key = f"{self._scope}.{len(self._keys)}"
-            entry["sources"].append(_given({"key": key, "name": evidence.document, "path": evidence.path} | about))
+            entry["sources"].append(_given({"key": key, "name": evidence.source_id, "path": evidence.path} | about))
         return self._keys[identity]
 
     def _is_fresh(self, key: str, position: int) -> bool:
@@ -147,7 +139,7 @@ class Excerpts:
 
 
 def _number_of(evidence: Evidence, index: SentenceIndex) -> int | None:
-    numbers = index.documents.get(evidence.document, range(0))
+    numbers = index.documents.get(evidence.source_id, range(0))
     before = bisect_right(numbers, evidence.start, key=lambda number: index.passages[number].sentence.start)
     return numbers[before - 1] if before and index.passages[numbers[before - 1]].quote == evidence.text else None
 

@@ -26,7 +26,9 @@ def location(sentence: Evidence | Novelty) -> str:
     """Say where a sentence is, starting with the `file:line` that editors and terminals can open."""
     path = sentence.path if isinstance(sentence, Evidence) else None
     name = f"source {sentence.document}" if sentence.document.isdigit() else sentence.document
-    if sentence.line is None:
+    if isinstance(sentence, Evidence) and sentence.chunk is not None:
+        place = f"{name} (chunk {sentence.chunk})"
+    elif sentence.line is None:
         place = name
     elif path is None:
         place = f"{name}:{sentence.line}"

@@ -1,6 +1,6 @@
 """A document: its text, which every offset counts into, and the blocks that lay it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -27,6 +27,18 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """What a user calls a source that was passed as a value."""
+
+    name: str | None
+    """Its document, which other chunks may share. None if it has only its position."""
+    chunk: int | None = None
+    """For a chunk of that document, its position among the sources."""
+    aliases: tuple[str, ...] = ()
+    """Whatever else a citation may call it, such as its title."""
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text to check claims against. Only `id` and `text` are needed; readers fill in the rest."""
 
@@ -44,6 +56,7 @@ class Document:
     """Ordered (offset, line of the file) marks, where the text's own lines are not the file's."""
     pages: tuple[int, ...] = ()
     """The offset at which each page starts."""
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def headline(self) -> str:
