@@ -141,7 +141,7 @@ class EvidenceView {
   /** Show the claims of one case, or with none the overview. */
   #showCase(own) {
     for (const item of this.#drawn?.items ?? []) item.row = item.button = item.note = null;
-    this.#drawn = own;
+    [this.#drawn, this.#chosen] = [own, null];
     this.front.hidden = Boolean(own);
     this.panes.hidden = this.trail.hidden = !own;
     this.root.classList.toggle("on-overview", !own);
@@ -219,9 +219,10 @@ class EvidenceView {
     this.#showMatches(this.#items);
     this.nothing.hidden = shown.length > 0 || !this.#items.length;
     if (this.#chosen?.isShown) return;
-    const next = shown.find((item) => item.case === this.#drawn) ?? shown[0] ?? null;
-    if (this.#overview && !this.#drawn) this.#chosen = null;
-    else this.#choose(next);
+    if (this.#overview && !this.#drawn) return;
+    const near = shown.filter((item) => !this.#drawn || item.case === this.#drawn);
+    this.#choose(near.find((item) => item.entry.outcome !== "skipped") ?? near[0] ?? shown[0] ?? null);
+    this.detail.hidden = NARROW.matches && Boolean(this.#chosen?.isInAnswer); // until asked for, it would break up the answer
   }
 
   /** An answer keeps all its sentences, so that it can still be read. */
@@ -295,7 +296,6 @@ class EvidenceView {
   #goBack() {
     const from = this.#chosen;
     this.#showCase(null);
-    this.#chosen = null;
     from?.opener.focus({ preventScroll: true });
     from?.opener.scrollIntoView({ block: "center", inline: "center" });
   }
@@ -404,7 +404,7 @@ class EvidenceView {
       "div.review",
       { role: "group", "aria-label": "Your label" },
       button("a", item.entry.outcome, "Accept"),
-      el("span.quiet", {}, "or correct to"),
+      el("span.quiet", {}, "or"),
       others.map(([key, label]) => button(key, label, label === "skipped" ? "no claim" : label)),
     );
   }
@@ -475,6 +475,7 @@ class EvidenceView {
     const at = shown.indexOf(item);
     const keys = { Stay: to(at), ArrowDown: to(at + 1), ArrowUp: to(at - 1), Home: to(0), End: to(shown.length - 1) };
     Object.assign(keys, { ArrowRight: turn(1), ArrowLeft: turn(-1) }, this.#overview && { Escape: () => this.#goBack() });
+    if (event.target === item?.button) keys.Enter = () => this.#click(item); // a sentence of an answer is no real button
     if (this.#mayLabel(item) && !event.repeat) {
       for (const [key, label] of [...this.#labelsFor(item), ["a", item.entry.outcome], ["x"]]) keys[key] = () => this.#label(item, label);
     }
