@@ -1,11 +1,8 @@
 from entails import Corpus
 from entails.encoder.model import Model
-from entails.index.sentences import SentenceIndex
 from entails.novelty import digest, in_order, novel
 from entails.readers import to_documents
-from entails.statements import Query
 from entails.verify.reader import Reader
-from entails.verify.retrieval import with_meaning
 
 
 def test_dated_documents_are_sorted_around_the_others():
@@ -30,16 +27,6 @@ def test_what_asserts_nothing_is_no_news():
         ("skipped", None),
     ]
     assert ["bell" in span.text and "red" not in span.text for span in found[1].spans] == [True]
-
-
-def test_views_of_a_feed_share_its_vectors_and_find_nothing_later(monkeypatch):
-    embedded, embed = [], Model.sentence_vectors
-    monkeypatch.setattr(Model, "sentence_vectors", lambda self, texts: embedded.extend(texts) or embed(self, texts))
-    buoys = " ".join(f"Buoy {n} is red." for n in range(21))
-    index = SentenceIndex.from_documents(to_documents([buoys, "Gulls nest on the pier.", "The tide is high."]))
-    found = [with_meaning([Query("Seabirds breed.", index.before(name))], [[]])[0] for name in "121"]
-    assert [21 in numbers for numbers in found] == [False, True, False]
-    assert embedded.count("Buoy 0 is red.") == embedded.count("Gulls nest on the pier.") == 1
 
 
 def test_a_digest_tells_each_correction_once_and_a_reversal_again():

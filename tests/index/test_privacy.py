@@ -11,12 +11,13 @@ import pytest
 from entails import Corpus
 from entails.index import writing
 from entails.index.updating import update_index
+from entails.index.vectors import passage_vectors
 
 SECRET = "zq7xk93vw"  # it shares no letters with its neighbours, so neither compression nor stemming hides it
 
 
-def on_disk(word):
-    return [file.suffix for file in Path("i").rglob("*") if file.is_file() and word.encode() in file.read_bytes()]
+def on_disk(data):
+    return [file.suffix for file in Path("i").rglob("*") if file.is_file() and data in file.read_bytes()]
 
 
 def modes():
@@ -34,13 +35,15 @@ def usual_umask():
 def test_text_that_leaves_the_index_leaves_the_disk(docs, how):
     (secret := Path("secret.txt")).write_text(f"The code is {SECRET}.")
     update_index("i", [docs, secret])
-    assert on_disk(SECRET)
+    vector = passage_vectors(Corpus.from_paths([secret]).index.passages).tobytes()
+    assert on_disk(SECRET.encode())
+    assert on_disk(vector) == [".vectors"]
     if how == "deleted":
         secret.unlink()
     elif how == "replaced":
         secret.write_text("The code is withdrawn.")
     update_index("i", [docs, secret] if how == "replaced" else docs, prune=how == "pruned")
-    assert not on_disk(SECRET)
+    assert on_disk(SECRET.encode()) == on_disk(vector) == []
 
 
 def test_an_update_rewrites_only_the_part_that_it_touches(docs, monkeypatch):
@@ -69,6 +72,11 @@ def test_any_run_of_updates_gives_the_scores_of_the_folder_in_few_parts(docs, mo
         stored, read = Corpus.open("i").index, Corpus.from_paths([docs]).index
         assert list(stored.passages) == read.passages
         assert dict(stored.search("buoy 3 calm", 999)) == pytest.approx(dict(read.search("buoy 3 calm", 999)))
+        assert stored.closeness("a scarlet float").tolist() == read.closeness("a scarlet float").tolist()
+        size = chance.randrange(len(read.passages))
+        assert {n for n, _ in stored.beginning(size).search("buoy calm", 999)} == {
+            n for n, _ in read.beginning(size).search("buoy calm", 999)
+        }
         assert len(list(Path("i").glob("*/*.store"))) <= len(read.passages) / 8
 
 

@@ -26,3 +26,12 @@ def test_a_view_has_only_what_comes_before_and_scores_it_as_the_whole_does():
     assert list(view.passages) == index.passages[:4]
     assert view.search("ferry", 9) == [hit for hit in index.search("ferry", 9) if hit[0] < 4]
     assert index.before("a").search("ferry", 9) == []
+
+
+def test_a_paraphrase_is_nearest_and_a_view_finds_nothing_later():
+    index = SentenceIndex.from_documents([*DOCUMENTS, Document("d", "A physician purchased an automobile.")])
+    assert index.nearest("Seabirds breed.", 1) == [1]
+    assert index.nearest("A doctor bought a car.", 1) == [5]
+    assert index.only("d").nearest("A doctor bought a car.", 9) == [0]
+    assert index.before("d").nearest("A doctor's boat", 9) == [n for n in index.nearest("A doctor's boat", 9) if n < 5]
+    assert index.before("a").nearest("ferry", 9) == index.nearest("Is it so?", 9) == []

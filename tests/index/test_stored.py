@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from entails import Corpus
+from entails import BadCase, Corpus, Document
 from entails.errors import InputError
 from entails.index.folder import FORMAT, sole_writer
 from entails.index.passages import to_passages
@@ -26,6 +26,7 @@ def assert_mirrors(*sources):
     assert content(stored) == content(read)
     for words in ("calm crossing", "pier", "Marigold passengers"):
         assert {n for n, _ in stored.index.search(words, 999)} == {n for n, _ in read.index.search(words, 999)}
+        assert stored.index.nearest(words, 99) == read.index.nearest(words, 99)
 
 
 def counts(*args, **options):
@@ -149,10 +150,19 @@ def test_a_newer_format_is_refused(docs):
     assert Path("i/generation-1/meta.json").exists()
 
 
-@pytest.mark.parametrize("pattern", ["*.json", "*/catalogue.json", "*/meta.json", "*/*.store", "*/*.idx"])
+@pytest.mark.parametrize(
+    "pattern", ["*.json", "*/catalogue.json", "*/meta.json", "*/*.store", "*/*.idx", "*/*.vectors"]
+)
 def test_damage_is_named(docs, pattern):
     counts(docs)
     os.truncate(next(Path("i").glob(pattern)), 10)
+    with pytest.raises(InputError, match="the index is damaged"):
+        Corpus.open("i")
+
+
+def test_missing_vectors_are_damage(docs):
+    counts(docs)
+    next(Path("i").glob("*/*.vectors")).unlink()
     with pytest.raises(InputError, match="the index is damaged"):
         Corpus.open("i")
 
@@ -220,9 +230,10 @@ def test_what_another_version_read_is_read_again(docs, monkeypatch):
     assert_mirrors(docs)
 
 
-def test_other_stems_are_replaced_once_and_without_the_sources(docs, monkeypatch):
+@pytest.mark.parametrize("kind", ["analyzer", "vectors"])
+def test_other_stems_or_vectors_are_replaced_once_and_without_the_sources(docs, monkeypatch, kind):
     with monkeypatch.context() as patch:
-        patch.setattr("entails.index.writing.analyzer_fingerprint", lambda: "another")
+        patch.setattr(f"entails.index.writing.{kind}_fingerprint", lambda: "another")
         counts(docs)
     docs.rename("away")
     for _ in range(2):
@@ -233,10 +244,45 @@ def test_other_stems_are_replaced_once_and_without_the_sources(docs, monkeypatch
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_an_index_of_each_format_is_read_and_updated(docs, version):
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_an_index_of_each_format_is_read_and_updated(docs, monkeypatch, version, is_writable):
     shutil.copytree(FIXTURES / f"format-{version}", "i")
-    [result] = Corpus.open("i").check(["How many passengers?"], method="bm25")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: is_writable)
+        corpus = Corpus.open("i")
+    [result] = corpus.check(["How many passengers?"], method="bm25")
     [found] = result.evidence
     assert (found.document, found.line, found.start) == ("harbour/ferry.md", 3, 9)
     assert found.text == "The *Marigold* carries 300 passengers."
-    assert counts(docs) == (3, 0, 0, 2)
+    assert [corpus.index.passages[n].quote for n in corpus.index.nearest("travellers aboard", 1)] == [found.text]
+    assert json.loads(Path("i/entails-index.json").read_text())["format"] == (FORMAT if is_writable else version)
+    assert counts(docs) == (3, 0, 0, 2 + (version > 2))  # which has a batch
+    assert [case.case for case in Corpus.open("i").unread_documents()] == ["harbour/plan.bin"] * (version > 2)
+
+
+def test_what_was_written_in_an_older_format_gets_its_dates_at_the_next_update(docs, monkeypatch):
+    (docs / "z.jsonl").write_text('{"id": "z", "title": "Tides", "date": "2024-03-12", "text": "The tide is high."}')
+    with monkeypatch.context() as patch:
+        patch.setattr("entails.index.updating.FORMAT", 2)
+        patch.setattr(Document, "headline", property(lambda document: document.title or ""))
+        counts(docs)
+    assert counts(docs) == (0, 0, 0, 4)
+    assert Corpus.open("i").index.passages[-1].title == "Tides (12 March 2024)"
+
+
+def test_a_file_that_was_not_read_is_an_error_row_until_it_is_read_or_gone(docs):
+    def errors(source="i"):
+        rows = Corpus.from_paths([source], on_unreadable=lambda _: None).check(["pier"], each=True, method="bm25")
+        return [row for row in rows if isinstance(row, BadCase)]
+
+    for name in ("a.txt", "b.txt"):
+        (docs / name).touch()
+    Path("more.txt").write_text("The pier is open.")
+    for source in (docs, docs, "more.txt"):
+        counts(source, on_unreadable=lambda _: None)
+        assert [row.case for row in errors()] == ["docs/a.txt", "docs/b.txt"]
+    assert errors() == errors(docs)
+    (docs / "a.txt").write_text("The pier is shut.")
+    (docs / "b.txt").unlink()
+    counts(docs)
+    assert errors() == []

@@ -41,8 +41,10 @@ class Searcher:
         self.schema = index.schema
         self.snapshot = index.searcher()
 
-    def search(self, text: str, limit: int, surroundings: float, below: int | None = None) -> list[tuple[int, float]]:
-        """Return the keys and scores of the best sentences, from among those with a key under `below`."""
+    def search(
+        self, text: str, limit: int, surroundings: float, without: Sequence[range] = ()
+    ) -> list[tuple[int, float]]:
+        """Return the keys and scores of the best sentences, other than those with a key in `without`."""
         query, schema = tantivy.Query, self.schema
         terms = list(dict.fromkeys(stems(text)))
         fields = {"text": 1.0, "surroundings": surroundings} if surroundings else {"text": 1.0}
@@ -53,9 +55,11 @@ class Searcher:
                 for term in terms
             ]
         )
-        if below is not None:
-            earlier = query.range_query(schema, "key", tantivy.FieldType.Integer, 0, below, include_upper=False)
-            wanted = wanted.and_must_match(query.const_score_query(earlier, 0.0))
+        if without:
+            kind = tantivy.FieldType.Integer
+            ranges = (query.range_query(schema, "key", kind, keys[0], keys[-1]) for keys in without if keys)
+            excluded = ((tantivy.Occur.MustNot, keys) for keys in ranges)
+            wanted = query.boolean_query([(tantivy.Occur.Must, wanted), *excluded])
         hits = self.snapshot.search(wanted, limit, count=False).hits
         keys = self.snapshot.fast_field_values("key", [address for _, address in hits])
         return [(int(key or 0), score) for key, (score, _) in zip(keys, hits, strict=True)]

@@ -67,7 +67,8 @@ class Collection:
         given = list(dict.fromkeys(listed(paths)))
         own = () if exclude is None else listed(exclude, name="exclude", kind=str | os.PathLike | int)
         exclusion = Exclusion(own, report)
-        parts = [_stored(Path(path), exclusion) for path in given if is_index(path)]
+        stored = [StoredIndex(Path(path)) for path in given if is_index(path)]
+        parts = [_stored(one, exclusion) for one in stored]
         if len(parts) == len(given) == 1:
             [(index, files)] = parts
         else:
@@ -76,7 +77,8 @@ class Collection:
         if left_out and not files:
             first = next((file for file in left_out if isinstance(file, Excluded)), next(iter(left_out)))
             raise InputError(f"no source is left to check against ({first}); name other documents")
-        return cls(index, files, left_out, knows_own=exclude is not None)
+        unread = [Unreadable(file.name, file.reason) for one in stored for file in one.unread()]  # told of when indexed
+        return cls(index, files, dict.fromkeys([*unread, *left_out]), knows_own=exclude is not None)
 
     @classmethod
     def open(cls, index: StrPath) -> Self:
@@ -132,10 +134,9 @@ class Collection:
                 yield BadCase(file.path, str(file))
 
 
-def _stored(folder: Path, exclusion: Exclusion) -> Indexed:
-    index = StoredIndex(folder)
+def _stored(index: StoredIndex, exclusion: Exclusion) -> Indexed:
     if not (files := index.files()):
-        raise InputError(f"{folder}: the index has no documents; add some with entails index")
+        raise InputError(f"{index.folder}: the index has no documents; add some with entails index")
     return without(exclusion.among(files, index), files, index)
 
 

@@ -6,10 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+import numpy as np
+
 from entails.errors import InputError
 from entails.index.catalogue import IndexedFile, digest_of, stamp_of
 from entails.index.passages import LazyPassages, Passage
 from entails.index.sentences import SentenceIndex
+from entails.index.vectors import Scores, joined
 from entails.readers import read_text, source_files
 from entails.readers.documents import OnUnreadable
 from entails.readers.files import STDIN, name_of
@@ -119,6 +122,13 @@ class _IndexWithout(SentenceIndex):
             if len(kept) >= limit or len(hits) < asked:
                 return kept[:limit]
             asked *= 4
+
+    def closeness(self, text: str) -> Scores:
+        return self._index.closeness(text)[self._old_numbers]
+
+    @cached_property
+    def _old_numbers(self) -> np.typing.NDArray[np.intp]:
+        return joined(self._kept)
 
     def _passage(self, number: int) -> Passage:
         n = bisect_right(self._starts, number) - 1

@@ -18,7 +18,7 @@ from entails.index.segments import META, Segment, segment_files
 from entails.permissions import OWNER, audience, set_mode, take_owner
 from entails.saving import INDEX_MANIFEST, is_index, replacing
 
-FORMAT = 2
+FORMAT = 3
 CATALOGUE = "catalogue.json"
 _LOCK = ".entails-index.lock"
 _GENERATION = "generation-"

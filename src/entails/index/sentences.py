@@ -1,4 +1,4 @@
-"""The sentences of some documents, numbered, with BM25 search over them."""
+"""The sentences of some documents, numbered, with search by their words and by their meaning."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,6 +9,7 @@ import tantivy
 from entails.errors import InputError
 from entails.index.bm25 import Searcher, entries, schema_builder
 from entails.index.passages import LazyPassages, Passage, to_passages
+from entails.index.vectors import Scores, Vectors, best, closeness, passage_vectors
 from entails.text.document import Document, Origin
 
 
@@ -52,7 +53,11 @@ class SentenceIndex:
 
     def before(self, document: str) -> "SentenceIndex":
         """Return a view, made in constant time, of the sentences that come before a document."""
-        return _Beginning(self, self.documents[document].start)
+        return self.beginning(self.documents[document].start)
+
+    def beginning(self, size: int) -> "SentenceIndex":
+        """Return a view of the first sentences."""
+        return _Beginning(self, size)
 
     def around(self, number: int, before: int, after: int) -> range:
         """Return the numbers of a sentence and of its neighbours in the same document."""
@@ -64,7 +69,23 @@ class SentenceIndex:
 
         `surroundings` weighs matches in a sentence's title, headings and neighbours against those in the sentence.
         """
-        return self._searcher.search(text, limit, surroundings)
+        return self._search_first(len(self.passages), text, limit, surroundings)
+
+    def nearest(self, text: str, limit: int) -> list[int]:
+        """Return the numbers of the sentences whose vectors are nearest to that of `text`, best first."""
+        return best(self.closeness(text), limit)
+
+    def closeness(self, text: str) -> Scores:
+        """Return how near each sentence is to `text` in meaning. No score depends on another sentence."""
+        return closeness(text, [self._vectors])
+
+    def _search_first(self, size: int, text: str, limit: int, surroundings: float) -> list[tuple[int, float]]:
+        later = range(size, len(self.passages))
+        return self._searcher.search(text, limit, surroundings, [later] if later else [])
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        return passage_vectors(self.passages)
 
     @cached_property
     def _searcher(self) -> Searcher:
@@ -90,5 +111,8 @@ class _Beginning(SentenceIndex):
     def whole(self) -> SentenceIndex:
         return self._whole
 
-    def search(self, text: str, limit: int, *, surroundings: float = 0) -> list[tuple[int, float]]:
-        return self._whole._searcher.search(text, limit, surroundings, below=len(self.passages))
+    def closeness(self, text: str) -> Scores:
+        return self._whole.closeness(text)[: len(self.passages)]
+
+    def _search_first(self, size: int, text: str, limit: int, surroundings: float) -> list[tuple[int, float]]:
+        return self._whole._search_first(size, text, limit, surroundings)

@@ -2,19 +2,22 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
 import tantivy
 
+from entails.encoder.static import vectors_fingerprint
 from entails.errors import InputError
-from entails.index.blocks import BLOCK, unpack
 from entails.index.bm25 import Searcher
 from entails.index.catalogue import Catalogue, IndexedFile
 from entails.index.folder import CATALOGUE, current_generation, damaged, verify_lists
-from entails.index.passages import Passage
-from entails.index.segments import META, listed_segments, segment_files, verify
+from entails.index.passages import BLOCK, Passage, unpack
+from entails.index.segments import META, listed_segments, open_vectors, segment_files, verify
+from entails.index.vectors import Vectors
+from entails.resources.cores import allowed_cores
 from entails.text.words import analyzer_fingerprint
 
 BLOCKS_HELD = 2048
@@ -23,9 +26,10 @@ BLOCKS_HELD = 2048
 class Snapshot:
     """One generation of an index. It stays readable after later updates."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, draft: Path | None = None) -> None:
+        """The index's writer may name a complete `draft`, to read that."""
         self.folder = folder
-        self.catalogue, self._searcher = _open(folder)
+        self.catalogue, self._searcher, self.vectors = _open_generation(draft) if draft else _open(folder)
         self.block = lru_cache(BLOCKS_HELD)(self._block)
 
     @property
@@ -33,9 +37,14 @@ class Snapshot:
         """Whether its stems are those that a query gets now. Its text can be read either way."""
         return self.catalogue.analyzer == analyzer_fingerprint()
 
-    def search(self, text: str, limit: int, surroundings: float) -> list[tuple[int, float]]:
+    @property
+    def is_current(self) -> bool:
+        """Whether that holds of its vectors too."""
+        return self.is_searchable and self.vectors is not None
+
+    def search(self, text: str, limit: int, surroundings: float, without: Sequence[range]) -> list[tuple[int, float]]:
         try:
-            return self._searcher.search(text, limit, surroundings)
+            return self._searcher.search(text, limit, surroundings, without)
         except ValueError as error:
             raise damaged(self.folder, error) from error
 
@@ -56,11 +65,15 @@ class Snapshot:
             raise damaged(self.folder, error) from error
 
 
-def _open(folder: Path) -> tuple[Catalogue, Searcher]:
+_Opened = tuple[Catalogue, Searcher, list[Vectors] | None]
+"""The vectors are those of each part, unless they would not match a query's."""
+
+
+def _open(folder: Path) -> _Opened:
     while generation := current_generation(folder):
         try:
             verify_lists(generation)
-            opened = Catalogue.load(generation / CATALOGUE), _searcher(generation)
+            opened = _open_generation(generation)
         except (OSError, ValueError, TypeError, KeyError) as error:
             if current_generation(folder) == generation:
                 raise damaged(folder, error) from error
@@ -70,10 +83,17 @@ def _open(folder: Path) -> tuple[Catalogue, Searcher]:
     raise InputError(f"{folder}: the index has not been built yet; run entails index on it, and let it finish")
 
 
+def _open_generation(generation: Path) -> _Opened:
+    catalogue, searcher = Catalogue.load(generation / CATALOGUE), _searcher(generation)
+    if catalogue.vectors != vectors_fingerprint():
+        return catalogue, searcher, None
+    return catalogue, searcher, [open_vectors(generation, part.segments, part.size) for part in catalogue.parts]
+
+
 def _searcher(generation: Path) -> Searcher:
     files = segment_files(generation, listed_segments(generation))
-    for file in files:
-        verify(file)
+    with ThreadPoolExecutor(allowed_cores()) as workers:
+        list(workers.map(verify, files))
     if os.access(generation, os.W_OK):
         return Searcher(tantivy.Index.open(str(generation)))
     with tempfile.TemporaryDirectory() as writable:  # tantivy makes a lock file even to read

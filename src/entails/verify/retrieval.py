@@ -3,26 +3,28 @@
 The ranker looks at the claim and the sentence alone, so a score does not move when other documents are added.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
-import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Encoding
 
 from entails.encoder.model import Memory, load_model
-from entails.encoder.spec import RANKER_MODEL, VECTOR_MODEL, Spec
+from entails.encoder.spec import RANKER_MODEL, Spec
+from entails.encoder.static import sentence_encoder
 from entails.index.sentences import SentenceIndex
 from entails.statements import Query
 from entails.text.sentences import Sentence
 from entails.text.words import stems
-from entails.verify.context import gloss
+from entails.verify.context import gloss, text_for
 from entails.verify.judge import windows
 
 Ranking = list[tuple[int, float]]
 """Sentence numbers with their log-odds of being evidence, best first."""
+Nearest = list[tuple[int, float]]
+"""The same, with their cosines to the claim."""
 
 WINDOW = 240  # tokens of a claim, and of a sentence, that are ranked at once
 AT_A_LOSS = -4.0  # log-odds below which the ranker has found nothing
@@ -56,27 +58,25 @@ class Ranker:
 
 
 BY_WORDS = 12
+BY_VECTORS = 18
 BY_MEANING = 6
 SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
 REPEATS = 2
 DEEPEST = 2000  # hits that are searched for sentences that differ
-FOUND = 1.0  # the ranker's log-odds from which words have found the evidence
-MOST_VECTORS = 3000
-"""The most sentences that are searched by meaning. Embedding this many takes about two seconds."""
-
-_vectors: WeakKeyDictionary[SentenceIndex, NDArray[np.float32]] = WeakKeyDictionary()
+FOUND = 1.0  # the ranker's log-odds from which words have found the evidence, in a sentence with most of them
+NEAR = 0.45  # the sentence encoder's cosine from which the nearest sentence is judged, however it is ranked
 
 
 def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
     """Return each query's candidate sentences, best first. In a very small corpus, that is all of them."""
     found = list(map(candidates, queries))
     rankings = ranker.rank(queries, found)
-    unsure = [n for n, ranking in enumerate(rankings) if not ranking or ranking[0][1] < FOUND]
-    wider = with_meaning([queries[n] for n in unsure], [found[n] for n in unsure])
-    grown = {n: numbers for n, numbers in zip(unsure, wider, strict=True) if numbers != found[n]}
-    for n, ranking in zip(grown, ranker.rank([queries[n] for n in grown], list(grown.values())), strict=True):
-        rankings[n] = ranking
+    unsure = [n for n, query in enumerate(queries) if _is_searched(query) and not _is_found(query, rankings[n])]
+    nearest = by_meaning([queries[n] for n in unsure])
+    more = [_further(found[n], near) for n, near in zip(unsure, nearest, strict=True)]
+    for n, near, added in zip(unsure, nearest, ranker.rank([queries[n] for n in unsure], more), strict=True):
+        rankings[n] = _with_paraphrase(sorted(rankings[n] + added, key=lambda hit: (-hit[1], hit[0])), near)
     return _with_nearest_first(queries, rankings)
 
 
@@ -115,51 +115,61 @@ def _gist(sentence: Sentence, claim: set[str]) -> frozenset[str]:
 
 
 def with_meaning(queries: Sequence[Query], found: Sequence[list[int]]) -> list[list[int]]:
-    """Add to each query's sentences the others that are nearest by vector, where its corpus is small enough."""
-    searched = [
-        n for n, q in enumerate(queries) if q.candidates is None and SHORT < len(q.index.passages) <= MOST_VECTORS
+    """Add to each query's sentences the others that are nearest in meaning."""
+    nearest = iter(by_meaning(list(filter(_is_searched, queries))))
+    return [
+        own + _further(own, next(nearest)) if _is_searched(q) else own for q, own in zip(queries, found, strict=True)
     ]
-    more = list(found)
-    for n, nearest in zip(searched, _by_meaning([queries[n] for n in searched]), strict=True):
-        others = [number for number in nearest if number not in found[n]]
-        more[n] = found[n] + others[: BY_MEANING + max(0, BY_WORDS - len(found[n]))]
-    return more
+
+
+def by_meaning(queries: Sequence[Query]) -> list[Nearest]:
+    """The index's static vectors find sentences at any size, and the sentence encoder puts those few in order."""
+    return _by_encoder(queries, [query.index.nearest(query.claim, BY_VECTORS) for query in queries])
+
+
+def _is_searched(query: Query) -> bool:
+    return query.candidates is None and len(query.index.passages) > SHORT
+
+
+def _is_found(query: Query, ranking: Ranking) -> bool:
+    """Whether words have found the evidence. The ranker alone is no guide: among many sentences, some please it."""
+    words = set(stems(query.claim))
+    shared = (words.intersection(stems(gloss(query.index, n, query.claim))) for n, odds in ranking if odds >= FOUND)
+    return any(2 * len(own) > len(words) for own in shared)
+
+
+def _further(found: Sequence[int], nearest: Nearest) -> list[int]:
+    """Meaning has its own places, and those that words have left empty."""
+    return [number for number, _ in nearest[: BY_MEANING + max(0, BY_WORDS - len(found))] if number not in found]
+
+
+def _with_paraphrase(ranking: Ranking, nearest: Nearest) -> Ranking:
+    """The ranker leans on shared words, so the nearest sentence in meaning is among the two that are always judged."""
+    if not nearest or nearest[0][1] < NEAR:
+        return ranking
+    place = [number for number, _ in ranking].index(nearest[0][0])
+    number, odds = ranking.pop(place)
+    hit = (number, max(odds, math.nextafter(AT_A_LOSS, 0)))
+    ranking.insert(int(place > 0 and ranking[0][1] > hit[1]), hit)
+    return ranking
 
 
 def _with_nearest_first(queries: Sequence[Query], rankings: list[Ranking]) -> list[Ranking]:
-    """Where the ranker finds nothing, put first the candidate nearest in meaning: it leans on shared words."""
-    texts = {
-        n: [query.claim, *(query.index.passages[number].sentence.text for number, _ in ranking)]
-        for n, (query, ranking) in enumerate(zip(queries, rankings, strict=True))
-        if len(ranking) > 2 and ranking[0][1] <= AT_A_LOSS
-    }
-    for n, (claim, *sentences) in zip(texts, _embed(list(texts.values())), strict=True):
-        rankings[n].insert(0, rankings[n].pop(int((np.array(sentences) @ claim).argmax())))
+    """Where the ranker finds nothing at all, put first the candidate that is nearest in meaning."""
+    lost = [n for n, ranking in enumerate(rankings) if len(ranking) > 2 and ranking[0][1] <= AT_A_LOSS]
+    numbers = [[number for number, _ in rankings[n]] for n in lost]
+    for n, own, nearest in zip(lost, numbers, _by_encoder([queries[n] for n in lost], numbers), strict=True):
+        rankings[n].insert(0, rankings[n].pop(own.index(nearest[0][0])))
     return rankings
 
 
-def _by_meaning(queries: Sequence[Query]) -> list[list[int]]:
+def _by_encoder(queries: Sequence[Query], candidates: Sequence[Sequence[int]]) -> list[Nearest]:
+    """The model is loaded only if there are queries."""
     if not queries:
         return []
-    # The views of an index share its vectors, which are added as far as a view reaches.
-    wanted: dict[SentenceIndex, int] = {}
-    for query in queries:
-        wanted[query.index.whole] = max(wanted.get(query.index.whole, 0), len(query.index.passages))
-    known = {index: _vectors.get(index) for index in wanted}
-    fresh = [index.passages[0 if (old := known[index]) is None else len(old) : size] for index, size in wanted.items()]
-    claims, *added = _embed([[q.claim for q in queries], *([p.sentence.text for p in group] for group in fresh)])
-    vectors = {
-        index: more if old is None else np.concatenate([old, more])
-        for (index, old), more in zip(known.items(), added, strict=True)
-    }
-    _vectors.update(vectors)
-    closeness = (vectors[q.index.whole][: len(q.index.passages)] @ c for q, c in zip(queries, claims, strict=True))
-    return [np.argsort(-scores, kind="stable")[: BY_WORDS + SHORT + BY_MEANING].tolist() for scores in closeness]
-
-
-def _embed(groups: list[list[str]]) -> list[NDArray[np.float32]]:
-    """Return the vectors of each group of texts. The model is loaded only if there are any."""
-    if not groups:
-        return []
-    vectors = load_model(Spec(VECTOR_MODEL, "tokens")).sentence_vectors([text for group in groups for text in group])
-    return np.split(vectors, np.cumsum(list(map(len, groups)))[:-1])
+    groups = [[text_for(q.index, n, q.claim) for n in own] for q, own in zip(queries, candidates, strict=True)]
+    texts = list(dict.fromkeys(chain((query.claim for query in queries), *groups)))
+    vectors = dict(zip(texts, sentence_encoder().sentence_vectors(texts), strict=True))
+    cosines = ([float(vectors[t] @ vectors[q.claim]) for t in group] for q, group in zip(queries, groups, strict=True))
+    hits = (zip(numbers, own, strict=True) for numbers, own in zip(candidates, cosines, strict=True))
+    return [sorted(own, key=lambda hit: -hit[1]) for own in hits]
