@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from entails.checker import Checker, check, check_cases
     from entails.corpus import Corpus
     from entails.errors import EntailsError
+    from entails.feed import novel_and_add
     from entails.index.updating import IndexUpdate, update_index
     from entails.judges import judge, judge_pairs
     from entails.novelty import digest, iter_novel, novel
@@ -32,6 +33,7 @@ _MODULES = {
     "entails.judges": ("judge", "judge_pairs"),
     "entails.results": ("CaseResult", "Citation", "Evidence", "Judgement", "Novelty", "Result", "Unbacked"),
     "entails.corpus": ("Corpus",),
+    "entails.feed": ("novel_and_add",),
     "entails.index.updating": ("IndexUpdate", "update_index"),
     "entails.novelty": ("digest", "iter_novel", "novel"),
     "entails.reports.html": ("Report",),
@@ -68,6 +70,7 @@ __all__ = [
     "judge_pairs",
     "load_wordnet",
     "novel",
+    "novel_and_add",
     "similarities",
     "similarity",
     "similarity_matrix",
