@@ -29,6 +29,11 @@ def serving(*arguments, token=""):
 
 
 @pytest.fixture(scope="session")
+def start_server():
+    return serving
+
+
+@pytest.fixture(scope="session")
 def api():
     """A client of a server that has the ferry examples as its sources."""
     with serving("examples/ferry") as client:

@@ -45,7 +45,7 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = service
+    app.state.service, app.state.settings = service, settings
     app.add_middleware(Guard, settings=settings)
     for error in guard.HANDLED:
         app.add_exception_handler(error, guard.explain)

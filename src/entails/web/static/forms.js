@@ -1,113 +1,154 @@
-// What the tabs' forms share: their buttons and messages, and fields that take files.
+// What the tabs' forms share: running their work, and the bar that says how it stands.
 
-/** Give a tab's form its buttons. `run` gets the place for results, a signal to stop, and a way to warn. */
-export function connect(section, { action, example, run }) {
-  const form = section.querySelector("form");
-  const [status, messages, results] = [el("span.status", { role: "status" }), el("div.messages"), el("div.results")];
-  const say = (kind, text) => messages.append(el(`p.${kind}`, { role: "alert" }, text));
-  let running;
-  const tryExample = () => {
-    form.reset();
+/**
+ * A tab with a form. Its section's `data-state` is idle, running, done, stopped or failed, and it has the class "stale"
+ * while the results are for other input than the form's.
+ */
+export class Tab {
+  #running = null;
+  #inputOfResults = null;
+  #disposable;
+
+  /**
+   * `work` is given a `Run`. `noun` is what it counts.
+   * `fingerprint` returns whatever the results depend on besides the form's own controls.
+   * `mayStart` says whether the results that are shown may be replaced.
+   */
+  constructor(section, { action, noun, example, work, fingerprint = () => null, mayStart = () => true }) {
+    Object.assign(this, { section, noun, work, fingerprint, form: section.querySelector("form") });
+    this.form.id = `${section.dataset.tab}-form`;
+    this.start = el("button.primary", { form: this.form.id, title: "Ctrl+Enter" }, action);
+    this.stop = el("button.plain.stop", { type: "button", onclick: () => this.#running.abort() }, "Stop");
+    this.sample = el("button.textual.sample", { type: "button", onclick: () => this.#try(example) }, "Try an example");
+    this.status = el("span.status", { role: "status" });
+    this.outdated = el("span.outdated", { role: "status" });
+    this.meter = el("progress", { "aria-label": "Progress" });
+    this.saves = el("span.saves", { role: "group", "aria-label": "Save the results" });
+    this.messages = el("div.messages");
+    this.results = el("div.results");
+    const actions = el("div.actions", {}, this.start, this.stop, this.status, this.outdated, this.sample, this.saves);
+    const bar = el("div.run", {}, actions, this.meter, this.messages);
+    section.append(bar, this.results);
+    section.dataset.state = "idle";
+    new ResizeObserver(() => {
+      if (bar.offsetHeight) document.documentElement.style.setProperty("--run", `${bar.offsetHeight}px`);
+    }).observe(bar);
+    this.#disposable = this.#typed();
+    this.form.addEventListener("input", () => this.refresh());
+    this.form.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      this.form.requestSubmit();
+    });
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (mayStart()) this.#run();
+    });
+  }
+
+  /** Whether the form holds text or files that the user would have to give again. */
+  get hasInput() {
+    const isEmpty = this.#typed() === "[]";
+    return this.form.querySelector(".attachment") !== null || (!isEmpty && this.#typed() !== this.#disposable);
+  }
+
+  /** Take note of a change in the input. */
+  refresh() {
+    this.sample.hidden = this.hasInput; // an example must not overwrite the user's text
+    const isStale = this.#inputOfResults !== null && this.#inputOfResults !== this.#input();
+    if (isStale === this.section.classList.contains("stale")) return;
+    this.section.classList.toggle("stale", isStale);
+    fill(this.outdated, isStale && [el("b", {}, "Out of date."), " The input has changed."]);
+  }
+
+  #typed() {
+    const boxes = [...this.form.querySelectorAll("textarea, input:not([type])")];
+    return JSON.stringify(boxes.filter((box) => box.value).map((box) => [box.id, box.value]));
+  }
+
+  #input() {
+    const choices = [...this.form.querySelectorAll("select")].map((select) => select.selectedIndex > 0 && select.value);
+    return JSON.stringify([this.#typed(), choices, this.fingerprint()]);
+  }
+
+  #try(example) {
+    this.form.reset();
     for (const [id, text] of Object.entries(example)) document.getElementById(id).value = text;
-    form.requestSubmit();
-  };
-  const stop = el("button.quiet", { type: "button", hidden: "", onclick: () => running.abort() }, "Stop");
-  const sample = el("button.quiet.sample", { type: "button", onclick: tryExample }, "Try an example");
-  form.append(el("div.actions", {}, el("button.primary", {}, action), status, stop, sample));
-  section.append(messages, results);
-  form.addEventListener("input", () => (sample.hidden = true)); // an example must not overwrite the user's text
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  });
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    running?.abort();
-    const own = (running = new AbortController());
-    fill(messages);
-    fill(results);
-    [status.textContent, stop.hidden] = ["Working…", false];
+    this.#disposable = this.#typed();
+    this.form.dispatchEvent(new Event("example"));
+    this.start.focus();
+    this.form.requestSubmit();
+  }
+
+  async #run() {
+    this.#running?.abort();
+    const own = (this.#running = new AbortController());
+    const count = { done: 0, total: null };
+    const share = () => (count.total ? `${count.done.toLocaleString("en")} of ${counted(count.total, this.noun)}` : "");
+    const earlier = this.section.dataset.results;
+    let [input, hasBegun] = [this.#input(), false];
+    /** @typedef Run What a tab's work is given. Nothing of an abandoned run reaches the page. */
+    const run = {
+      signal: own.signal,
+      /** Note that the form is being read now. */
+      reading: () => (input = this.#input()),
+      /** Return the place for results. Those of the last run stay there until this is first called. */
+      results: () => {
+        own.signal.throwIfAborted();
+        if (!hasBegun) this.#begin(input);
+        hasBegun = true;
+        return this.results;
+      },
+      advance: (done, total = count.total) => {
+        Object.assign(count, { done: count.done + done, total });
+        this.status.textContent = `Working… ${share()}`;
+        if (count.done) Object.assign(this.meter, { max: total, value: count.done });
+      },
+      warn: (message) => fill(this.messages, message),
+      offer: (files) => this.#offer(files),
+    };
+    this.messages.querySelector(".failure")?.remove();
+    this.meter.removeAttribute("value");
+    this.#enter("running", "Working…");
+    let failure = null;
     try {
-      await run(results, own.signal, (text) => say("warning", text));
+      await this.work(run);
     } catch (error) {
-      if (!own.signal.aborted) say("failure", error.message);
-      else if (own === running) say("warning", "Stopped, so the results are incomplete.");
+      failure = error;
     }
-    if (own === running) [status.textContent, stop.hidden] = ["", true];
-  });
-}
+    if (own !== this.#running) return;
+    if (!failure) {
+      this.section.dataset.results = "whole";
+      return this.#enter("done", `Finished${count.total ? `: ${counted(count.done, this.noun)}` : ""}.`);
+    }
+    const kept = { whole: " The earlier results are below.", partial: " Earlier, incomplete results are below." };
+    const extent = hasBegun ? ` at ${share()}. The results are incomplete.` : `.${kept[earlier] ?? ""}`;
+    if (own.signal.aborted) return this.#enter("stopped", `Stopped${extent}`);
+    this.messages.prepend(el("p.failure", { role: "alert" }, failure.message));
+    this.#enter("failed", `Failed${extent}`);
+  }
 
-/** A text box that also takes files, dropped on it or chosen. */
-export class FileField {
-  #files = new Map();
-  #served = null;
+  #begin(input) {
+    fill(this.results);
+    this.#offer({});
+    this.section.dataset.results = "partial";
+    this.#inputOfResults = input;
+    this.refresh();
+  }
 
-  constructor(field) {
-    this.field = field;
-    this.box = field.querySelector("textarea");
-    this.list = el("span.attached");
-    const picker = el("input", { type: "file", multiple: "", hidden: "" });
-    picker.addEventListener("change", () => {
-      this.#add(picker.files);
-      picker.value = "";
+  #enter(state, status) {
+    if (document.activeElement === this.stop) this.start.focus({ preventScroll: true }); // Stop is about to go
+    this.section.dataset.state = state;
+    this.status.textContent = status;
+  }
+
+  /** Offer texts to download, by their formats' names. */
+  #offer(files) {
+    const buttons = Object.entries(files).map(([format, text]) => {
+      const onclick = () => saveFile(`entails-${this.section.dataset.tab}.${format}`, text, "application/octet-stream");
+      const name = format.toUpperCase();
+      return el("button.plain", { type: "button", "aria-label": `Save as ${name}`, onclick }, name);
     });
-    const choose = el("button.choose", { type: "button", onclick: () => picker.click() }, "Choose files");
-    field.append(el("div.tray", {}, choose, this.list, picker));
-    this.box.addEventListener("input", () => this.#draw());
-    this.box.form.addEventListener("submit", () => this.#draw());
-    for (const name of ["dragover", "dragleave", "drop"]) {
-      field.addEventListener(name, (event) => {
-        if (!event.dataTransfer.types.includes("Files")) return;
-        event.preventDefault();
-        field.classList.toggle("over", name === "dragover");
-        if (name === "drop") this.#add(event.dataTransfer.files);
-      });
-    }
+    fill(this.saves, buttons.length && [el("span.aside", { "aria-hidden": "true" }, "Save as"), buttons]);
   }
-
-  /** Say which documents the server uses while this field is empty. */
-  offer({ documents, names }) {
-    const title = names.join("\n") + (documents > names.length ? "\n…" : "");
-    this.#served = documents ? el("span.served", { title }, `Using the server’s ${counted(documents, "document")}`) : null;
-    this.#draw();
-  }
-
-  /** Return the files and the pasted text, as the server takes them. */
-  async uploads() {
-    const pasted = this.box.value.trim() ? [new File([this.box.value], "Pasted text")] : [];
-    const files = [...this.#files, ...pasted.map((file) => [file.name, file])];
-    if (!files.length && !this.#served) {
-      this.box.focus();
-      throw new Error(`Paste text or add a file under “${this.box.labels[0].textContent}”.`);
-    }
-    return Promise.all(files.map(async ([name, file]) => ({ name, content: await base64(file) })));
-  }
-
-  #add(files) {
-    for (const file of files) {
-      const known = this.#files.get(file.name);
-      if (known?.size === file.size && known.lastModified === file.lastModified) continue;
-      let name = file.name;
-      for (let n = 2; this.#files.has(name); n++) name = file.name.replace(/(\.[^.]*)?$/, ` (${n})$1`);
-      this.#files.set(name, file);
-    }
-    this.box.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  #draw() {
-    const chips = [...this.#files.keys()].map((name) => {
-      const remove = () => this.#files.delete(name) && this.#draw();
-      const button = el("button.quiet", { type: "button", "aria-label": `Remove ${name}`, onclick: remove }, "×");
-      return el("span.attachment", {}, name, button);
-    });
-    fill(this.list, chips.length || this.box.value.trim() ? chips : this.#served);
-  }
-}
-
-function base64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it changed, remove it and add it again.`));
-    reader.readAsDataURL(file);
-  });
 }

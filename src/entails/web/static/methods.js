@@ -3,13 +3,18 @@
 const ROW = 44; // the height of a word, and the width of the links between the two columns, in pixels
 const SPAN = 120;
 
-export async function showMethods(results, batches) {
+export async function showMethods(run, batches) {
   const [count, list, cards] = [el("span.aside"), el("div"), el("div.cards")];
   cards.append(el("section.card", {}, el("h2", {}, "Methods", count), list));
   let [all, entailing] = [0, 0];
   for await (const judgements of batches) {
     for (const judgement of judgements) {
-      if (!all) results.append(cards);
+      if (judgement.total) {
+        run.advance(0, judgement.total);
+        continue;
+      }
+      if (!all) run.results().append(cards);
+      run.advance(1);
       list.append(method(judgement));
       if (judgement.alignment) cards.append(alignment(judgement.alignment));
       all += 1;

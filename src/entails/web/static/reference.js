@@ -34,13 +34,13 @@ export function showReference(section, specification) {
     const example = requestBody && JSON.stringify(resolve(bodyOf(requestBody)).examples[0], null, 2);
     const box = example && el("textarea", { "aria-label": "Request body", rows: 9, spellcheck: "false" }, example);
     const output = el("pre", { role: "status" });
+    let latest;
     const onclick = async () => {
-      try {
-        const response = await send(path.slice(1), box?.value);
-        output.textContent = `${response.status} ${response.statusText}\n${JSON.stringify(await response.json(), null, 2)}`;
-      } catch (error) {
-        output.textContent = error.message;
-      }
+      latest?.abort();
+      const { signal } = (latest = new AbortController());
+      output.textContent = "Waiting for the reply…";
+      const reply = await send(path.slice(1), { body: box?.value, signal }).then(describe).catch((error) => error.message);
+      if (!signal.aborted) output.textContent = reply;
     };
     const tables = [requestBody, responses[200]].filter(Boolean).map(bodyOf).flatMap(objectsIn).map(table);
     const statuses = Object.entries(responses).map(([status, { description: text }]) => [el("dt", {}, status), el("dd", {}, text)]);
@@ -60,6 +60,12 @@ export function showReference(section, specification) {
   for (const [path, verbs] of Object.entries(specification.paths)) {
     for (const [verb, details] of Object.entries(verbs)) section.append(operation(path, verb, details));
   }
+}
+
+async function describe(response) {
+  const isJson = response.headers.get("Content-Type")?.includes("json"); // a proxy's own errors are not
+  const body = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
+  return `${response.status} ${response.statusText}\n${body}`;
 }
 
 function withCode(text = "") {

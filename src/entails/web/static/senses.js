@@ -2,7 +2,7 @@
 
 export function showSenses(results, { text, method }, words) {
   const letters = [...text]; // offsets count code points
-  const [prose, ranking] = [el("p.prose"), el("section.card", { "aria-live": "polite" })];
+  const [prose, ranking] = [el("p.prose"), el("section.card.ranking", { "aria-live": "polite" })];
   const buttons = [];
   let done = 0;
   for (const word of words.filter((found) => found.synset)) {
@@ -19,7 +19,7 @@ export function showSenses(results, { text, method }, words) {
   prose.append(letters.slice(done).join(""));
   fill(ranking, el("p.nothing", {}, "WordNet has none of these words."));
   const heading = el("h2", {}, "Text", el("span.aside", {}, "choose a word"));
-  results.append(el("div.cards", {}, el("section.card", {}, heading, prose), ranking));
+  results.append(el("div.cards.senses", {}, el("section.card", {}, heading, prose), ranking));
   buttons[0]?.click();
 }
 
