@@ -303,6 +303,19 @@ def test_a_checklist_opens_on_its_matrix_and_a_cell_leads_to_its_evidence(tab):
     assert tab.text("mark.current") == "It carries 300 people."
 
 
+@pytest.mark.parametrize("width", [320, 1200])
+def test_a_wide_matrix_scrolls_under_its_names(tab, width):
+    corpus = Corpus.from_texts([{"id": f"{n}.txt", "text": "It is blue."} for n in range(120)])
+    cells = [Result(str(n), f"Claim {n}.", "unsupported", 0, case=name) for name in corpus.document_ids for n in range(30)]
+    tab.resize(width)
+    tab.open(Report(cells, corpus).html)
+    tab.press("End")
+    assert tab.each(":focus", "node.ariaLabel") == ["119.txt, claim 30: unsupported"]
+    assert tab.is_in_sight(".square:focus")
+    assert tab.is_in_sight(".line:focus-within .name")
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
 def test_a_batch_opens_on_its_cases_worst_first_and_a_row_leads_to_its_evidence(tab):
     tab.open(batch_report())
     assert tab.texts(".case .file") == ["wrong", "vague", "last", "good"]

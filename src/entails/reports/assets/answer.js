@@ -25,8 +25,8 @@ class WrittenAnswer {
     for (const block of this.#blocks) this.#drawRest(block);
   }
 
-  /** Give the next sentence its verdict. `wrap` makes its element from its words. Returns that, or nothing if it has no place. */
-  add(entry, wrap) {
+  /** Give the next sentence its verdict. Returns its element, or nothing if it has no place in the answer. */
+  add(entry, attributes = {}) {
     while (this.#blocks[this.#at + 1]?.start <= entry.start) this.#at++;
     const block = this.#blocks[this.#at];
     if (!block || entry.start === undefined || entry.start < block.done) return undefined;
@@ -34,7 +34,7 @@ class WrittenAnswer {
     const last = Math.max(entry.end, ...(entry.citations ?? []).map(({ end }) => end));
     const end = block.isRow ? block.end : Math.min(last, block.end);
     const words = block.isRow ? el("span.cells", {}, this.#cells(block, entry)) : this.#words(entry.start, end, entry);
-    const node = wrap(words);
+    const node = el("span.entry", toned(entry), el("span.claim", attributes, icon(verdictOf(entry)), el("span.text", {}, words)));
     block.rest.before(...(block.isRow ? [] : this.#words(block.done, entry.start)), node);
     block.done = end;
     block.isStale = true;

@@ -159,15 +159,13 @@ class EvidenceView {
       const { entry, case: own } = item;
       if (item === own.items[0]) {
         own.written = own.answer && new WrittenAnswer(own.answer);
+        this.panes.classList.toggle("even", Boolean(own.written));
         own.rows = el("div", { role: "list", "aria-label": `${this.noun}s` });
         own.section = this.list.appendChild(el("section", {}, this.#heading(own), own.written?.root, own.rows));
       }
       const attributes = { tabindex: "-1", onclick: () => this.#click(item) };
-      const sentence = (words) => {
-        item.button = el("span.claim", { role: "button", ...attributes }, icon(verdictOf(entry)), el("span.text", {}, words));
-        return el("span.entry", toned(entry), item.button);
-      };
-      item.row = own.written?.add(entry, sentence);
+      item.row = own.written?.add(entry, { role: "button", ...attributes });
+      item.button = item.row?.firstChild;
       item.isInAnswer = Boolean(item.row);
       if (!item.row) {
         const text = el("span.text", { dir: "auto" }, wording(entry) || "(empty)");
@@ -339,7 +337,7 @@ class EvidenceView {
         meter(entry.support),
         el("b", {}, percent(entry.support)),
       );
-    const meaning = entry.uncertain ? "Its support is near the threshold, so read the evidence." : MEANINGS[entry.outcome];
+    const meaning = entry.uncertain ? "Near the threshold." : MEANINGS[entry.outcome];
     return el(
       "div.finding",
       toned(entry),
@@ -504,15 +502,15 @@ class EvidenceView {
     };
     const answer = (own) => {
       const written = new WrittenAnswer(own.answer);
-      const sentence = (entry) => (words) => el("span.entry", toned(entry), icon(verdictOf(entry)), words);
-      for (const { entry } of own.items) written.add(entry, sentence(entry));
+      for (const { entry } of own.items) written.add(entry);
       written.settle();
       return written.root;
     };
     const whole = (own) => {
       const items = own.items.filter((item) => item.isShown);
       const hasAnswer = own.answer && !this.#isFiltered && this.#kind !== "checklist";
-      return items.length && [this.#heading(own), hasAnswer && answer(own), items.map(claim)];
+      const listed = items.filter((item) => !hasAnswer || item.entry.outcome !== "skipped" || item.label);
+      return items.length && [this.#heading(own), hasAnswer && answer(own), listed.map(claim)];
     };
     const words = this.search.value.trim();
     const filters = [words && `Search: “${words}”`, this.#wanted.size && `Only: ${[...this.#wanted].join(", ")}`].filter(Boolean);
