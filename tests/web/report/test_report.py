@@ -306,7 +306,9 @@ def test_a_checklist_opens_on_its_matrix_and_a_cell_leads_to_its_evidence(tab):
 @pytest.mark.parametrize("width", [320, 1200])
 def test_a_wide_matrix_scrolls_under_its_names(tab, width):
     corpus = Corpus.from_texts([{"id": f"{n}.txt", "text": "It is blue."} for n in range(120)])
-    cells = [Result(str(n), f"Claim {n}.", "unsupported", 0, case=name) for name in corpus.document_ids for n in range(30)]
+    cells = [
+        Result(str(n), f"Claim {n}.", "unsupported", 0, case=name) for name in corpus.document_ids for n in range(30)
+    ]
     tab.resize(width)
     tab.open(Report(cells, corpus).html)
     tab.press("End")

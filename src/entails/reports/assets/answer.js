@@ -34,7 +34,11 @@ class WrittenAnswer {
     const last = Math.max(entry.end, ...(entry.citations ?? []).map(({ end }) => end));
     const end = block.isRow ? block.end : Math.min(last, block.end);
     const words = block.isRow ? el("span.cells", {}, this.#cells(block, entry)) : this.#words(entry.start, end, entry);
-    const node = el("span.entry", toned(entry), el("span.claim", attributes, icon(verdictOf(entry)), el("span.text", {}, words)));
+    const node = el(
+      "span.entry",
+      toned(entry),
+      el("span.claim", attributes, icon(verdictOf(entry)), el("span.text", {}, words)),
+    );
     block.rest.before(...(block.isRow ? [] : this.#words(block.done, entry.start)), node);
     block.done = end;
     block.isStale = true;
@@ -56,7 +60,9 @@ class WrittenAnswer {
     for (let n = start; n < end; n++) if (this.#styles[n] & STYLES.border) edges.push(n);
     const cells = edges.map((edge, n) => [edge + 1, edges[n + 1] ?? end]);
     const isOutside = ([first, last], n) => first === last && (n === 0 || n === cells.length - 1);
-    return cells.filter((cell, n) => !isOutside(cell, n)).map((cell) => el("span.cell", {}, this.#words(...cell, entry)));
+    return cells
+      .filter((cell, n) => !isOutside(cell, n))
+      .map((cell) => el("span.cell", {}, this.#words(...cell, entry)));
   }
 
   /** Return the text from `start` to `end`, with an entry's unbacked words and citations marked. */
@@ -105,13 +111,23 @@ function unbacked(label, words) {
 function citationMark(citations) {
   const isWrong = citations.some((citation) => citation.miscited);
   const { mark } = citations[0];
-  const attributes = { "data-outcome": isWrong ? "miscited" : "cited", title: [mark, ...citations.map(citationNote)].join("\n") };
-  return el("span.citation", attributes, mark.replace(/\]\((https?:|#)[^()\s]*\)/, "]"), icon(isWrong ? "miscited" : "cited rightly"));
+  const attributes = {
+    "data-outcome": isWrong ? "miscited" : "cited",
+    title: [mark, ...citations.map(citationNote)].join("\n"),
+  };
+  return el(
+    "span.citation",
+    attributes,
+    mark.replace(/\]\((https?:|#)[^()\s]*\)/, "]"),
+    icon(isWrong ? "miscited" : "cited rightly"),
+  );
 }
 
 function citationNote({ document: cited, verdict, miscited, backed_by: others }) {
   const name = cited !== null && sourceName(cited);
   const fault = verdict === "contradicted" ? "contradicts it" : "does not back it";
-  const note = !name ? "There is no such source" : `${name} ${miscited ? fault : verdict === "supported" ? "backs it" : "backs part of it"}`;
+  const note = !name
+    ? "There is no such source"
+    : `${name} ${miscited ? fault : verdict === "supported" ? "backs it" : "backs part of it"}`;
   return note + (others?.length ? `; it is backed by ${others.map(sourceName).join(", ")}.` : ".");
 }

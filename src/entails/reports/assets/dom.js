@@ -47,7 +47,8 @@ function badge(outcome, uncertain) {
 
 /** Append rows in blocks, of which the browser lays out only those that are in sight. */
 function appendInBlocks(list, row) {
-  if (!list.lastChild?.classList.contains("block") || list.lastChild.childElementCount === 100) list.append(el("div.block"));
+  if (!list.lastChild?.classList.contains("block") || list.lastChild.childElementCount === 100)
+    list.append(el("div.block"));
   list.lastChild.append(row);
 }
 

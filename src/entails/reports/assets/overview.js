@@ -66,12 +66,27 @@ class Matrix {
 
   constructor(cases, open, sources) {
     this.cases = cases;
-    const claims = cases.find((own) => own.items[0].entry.outcome !== "error")?.items.map((item) => item.entry.text) ?? [];
+    const claims =
+      cases.find((own) => own.items[0].entry.outcome !== "error")?.items.map((item) => item.entry.text) ?? [];
     const heading = (text, n) =>
-      el("span.column", { role: "columnheader", title: text }, el("b", {}, `${n + 1}`), el("span.text", { dir: "auto" }, text));
-    const head = el("div.line.head", { role: "row" }, el("span.name", { role: "columnheader" }, "Document"), claims.map(heading));
+      el(
+        "span.column",
+        { role: "columnheader", title: text },
+        el("b", {}, `${n + 1}`),
+        el("span.text", { dir: "auto" }, text),
+      );
+    const head = el(
+      "div.line.head",
+      { role: "row" },
+      el("span.name", { role: "columnheader" }, "Document"),
+      claims.map(heading),
+    );
     const table = el("div.table", { role: "table", "aria-label": "Documents by claims" }, head);
-    const legend = el("ol.legend", {}, claims.map((text) => el("li", { dir: "auto" }, text)));
+    const legend = el(
+      "ol.legend",
+      {},
+      claims.map((text) => el("li", { dir: "auto" }, text)),
+    );
     this.root = el("div.matrix", {}, table, legend);
     this.root.classList.toggle("numbered", claims.length > MOST_WORDED_COLUMNS);
     this.root.style.setProperty("--columns", claims.length);
@@ -81,12 +96,24 @@ class Matrix {
       const cell = (item, n) => {
         const { entry } = item;
         const label = `${name}, claim ${n + 1}: ${verdictOf(entry)}`;
-        const attributes = { type: "button", tabindex: n ? "-1" : "0", "aria-label": label, title: entry.text, ...toned(entry) };
-        const word = entry.outcome === "error" ? el("span.failure-note", {}, entry.text) : el("span.word", {}, verdictOf(entry));
+        const attributes = {
+          type: "button",
+          tabindex: n ? "-1" : "0",
+          "aria-label": label,
+          title: entry.text,
+          ...toned(entry),
+        };
+        const word =
+          entry.outcome === "error" ? el("span.failure-note", {}, entry.text) : el("span.word", {}, verdictOf(entry));
         item.opener = el("button.square", { ...attributes, onclick: () => open(item) }, icon(), word);
         return el(entry.outcome === "error" ? "span.across" : "span.column", { role: "cell" }, item.opener);
       };
-      own.row = el("div.line", { role: "row" }, el("span.name", { role: "rowheader", title: own.id }, name), own.items.map(cell));
+      own.row = el(
+        "div.line",
+        { role: "row" },
+        el("span.name", { role: "rowheader", title: own.id }, name),
+        own.items.map(cell),
+      );
       appendInBlocks(table, own.row);
     }
   }

@@ -8,7 +8,14 @@ addEventListener("DOMContentLoaded", () => {
   const objects = lines.filter(Boolean).map((line) => JSON.parse(line));
   const warnings = objects.filter((object) => object.warning).map(({ warning }) => el("li", {}, warning));
   if (warnings.length) {
-    root.before(el("details.left-out", { open: "" }, el("summary", {}, counted(warnings.length, "warning")), el("ul", {}, warnings)));
+    root.before(
+      el(
+        "details.left-out",
+        { open: "" },
+        el("summary", {}, counted(warnings.length, "warning")),
+        el("ul", {}, warnings),
+      ),
+    );
   }
   view.add(objects.filter((object) => object.outcome));
   if (!objects.at(-1)?.finished) view.markIncomplete();

@@ -35,17 +35,23 @@ class Review {
     const line = (own) => {
       const items = own.items.filter((item) => item.label);
       const labels = own.answer
-        ? { answer: own.answer.text, claims_in_answer: items.map(({ entry, label }) => ({ start: entry.start, end: entry.end, label })) }
+        ? {
+            answer: own.answer.text,
+            claims_in_answer: items.map(({ entry, label }) => ({ start: entry.start, end: entry.end, label })),
+          }
         : { claims: items.map(({ entry, label }) => ({ id: entry.id, text: entry.text, label })) };
       const document = this.#isChecklist ? own.id : undefined;
-      return items.length ? `${JSON.stringify({ id: own.id ?? "0", document, question: own.question, ...labels })}\n` : "";
+      return items.length
+        ? `${JSON.stringify({ id: own.id ?? "0", document, question: own.question, ...labels })}\n`
+        : "";
     };
     return this.#cases.map(line).join("");
   }
 
   /** Take up the labels of a saved file. Returns the items that they belong to, and how many belong to none. */
   open(text) {
-    const key = (id, answer, claim) => JSON.stringify([id, ...(answer ? [claim.start, claim.end] : [claim.id, claim.text])]);
+    const key = (id, answer, claim) =>
+      JSON.stringify([id, ...(answer ? [claim.start, claim.end] : [claim.id, claim.text])]);
     const places = new Map();
     for (const item of this.#items) {
       const own = key(item.case.id ?? "0", item.case.answer, item.entry);

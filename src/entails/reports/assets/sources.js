@@ -14,7 +14,8 @@ class Sources {
       this.#sources.set(source.key, { ...source, sentences: new Map() });
       this.know(source.path ?? source.name);
     }
-    for (const sentence of entry.sentences ?? []) this.#sources.get(sentence.source).sentences.set(sentence.at, sentence);
+    for (const sentence of entry.sentences ?? [])
+      this.#sources.get(sentence.source).sentences.set(sentence.at, sentence);
   }
 
   /** Take note of a name that others must be told from. */
@@ -62,7 +63,8 @@ class Sources {
       const resumes = at !== next;
       if (resumes && source.length) {
         if (!hasMore || next) body.append(gap(at - next));
-        if (sentence.heading && !hasMore && sentence.kind !== "heading") body.append(el("p.trail", {}, sentence.heading));
+        if (sentence.heading && !hasMore && sentence.kind !== "heading")
+          body.append(el("p.trail", {}, sentence.heading));
       }
       if (resumes || sentence.opens || !block) {
         const number = sentence.page ? `p. ${sentence.page}` : (sentence.line ?? undefined);
@@ -96,7 +98,8 @@ class Sources {
     const positions = new Set(quotes.map((quote) => quote.at));
     for (const quote of source.length ? quotes : []) {
       for (const step of [-1, 1]) {
-        for (let n = 1; n <= reach && source.sentences.has(quote.at + n * step); n++) positions.add(quote.at + n * step);
+        for (let n = 1; n <= reach && source.sentences.has(quote.at + n * step); n++)
+          positions.add(quote.at + n * step);
       }
     }
     return [...positions].sort((a, b) => a - b);

@@ -48,10 +48,23 @@ class EvidenceView {
     this.#review = new Review(this.#cases, kind === "checklist");
     this.noun = { novelty: "sentence", checklist: "verdict" }[kind] ?? "claim";
     this.total = el("h2.total", { "aria-live": "polite" });
-    this.bar = el("div.bar", { "aria-hidden": "true" }, Object.keys(MEANINGS).map((tag) => el("span", { "data-outcome": tag })));
-    this.filters = el("div.filters", { role: "group", "aria-label": "Filter by verdict" }, TAGS.map((tag) => this.#chip(tag)));
+    this.bar = el(
+      "div.bar",
+      { "aria-hidden": "true" },
+      Object.keys(MEANINGS).map((tag) => el("span", { "data-outcome": tag })),
+    );
+    this.filters = el(
+      "div.filters",
+      { role: "group", "aria-label": "Filter by verdict" },
+      TAGS.map((tag) => this.#chip(tag)),
+    );
     const find = kind === "novelty" ? "Find a sentence" : "Find a claim";
-    this.search = el("input.search", { type: "search", placeholder: find, "aria-label": find, oninput: () => this.#filter() });
+    this.search = el("input.search", {
+      type: "search",
+      placeholder: find,
+      "aria-label": find,
+      oninput: () => this.#filter(),
+    });
     this.incomplete = el("p.incomplete", { role: "alert", hidden: "" });
     this.front = el("div.overview", { hidden: "" });
     this.trail = el("div.trail-bar", { hidden: "" });
@@ -121,9 +134,17 @@ class EvidenceView {
     this.#sources.add(entry);
     if (entry.opens) {
       const shared = this.#kind === "checklist" && entry.outcome !== "error" && this.#cases[0];
-      this.#cases.push({ ...(shared && { question: shared.question, answer: shared.answer }), ...entry.opens, items: [] });
+      this.#cases.push({
+        ...(shared && { question: shared.question, answer: shared.answer }),
+        ...entry.opens,
+        items: [],
+      });
     }
-    const tags = [entry.outcome, entry.uncertain && "uncertain", entry.citations?.some((one) => one.miscited) && "miscited"];
+    const tags = [
+      entry.outcome,
+      entry.uncertain && "uncertain",
+      entry.citations?.some((one) => one.miscited) && "miscited",
+    ];
     const item = { entry, case: this.#cases.at(-1), tags: tags.filter(Boolean), label: entry.label };
     item.case.items.push(item);
     this.#items.push(item);
@@ -149,7 +170,11 @@ class EvidenceView {
     if (!own) return;
     const { cases, noun } = this.#overview;
     const back = el("button.back", { type: "button", onclick: () => this.#goBack() }, `All ${noun}s`);
-    fill(this.trail, back, el("span.quiet", {}, `${noun} ${cases.indexOf(own) + 1} of ${cases.length.toLocaleString("en")}`));
+    fill(
+      this.trail,
+      back,
+      el("span.quiet", {}, `${noun} ${cases.indexOf(own) + 1} of ${cases.length.toLocaleString("en")}`),
+    );
     this.#draw(own.items);
     this.#showMatches(own.items);
   }
@@ -169,7 +194,13 @@ class EvidenceView {
       item.isInAnswer = Boolean(item.row);
       if (!item.row) {
         const text = el("span.text", { dir: "auto" }, wording(entry) || "(empty)");
-        item.button = el("button.claim", { type: "button", ...attributes }, badge(entry.outcome, entry.uncertain), this.#tags(item), text);
+        item.button = el(
+          "button.claim",
+          { type: "button", ...attributes },
+          badge(entry.outcome, entry.uncertain),
+          this.#tags(item),
+          text,
+        );
         item.row = el("div.entry", { role: "listitem", ...toned(entry) }, item.button);
         appendInBlocks(own.rows, item.row);
       }
@@ -197,7 +228,13 @@ class EvidenceView {
       chip.setAttribute("aria-pressed", this.#wanted.has(tag));
       this.#filter();
     };
-    const chip = el("button.chip", { type: "button", "data-outcome": tag, "aria-pressed": "false", onclick }, icon(), el("b"), ` ${tag}`);
+    const chip = el(
+      "button.chip",
+      { type: "button", "data-outcome": tag, "aria-pressed": "false", onclick },
+      icon(),
+      el("b"),
+      ` ${tag}`,
+    );
     return chip;
   }
 
@@ -207,7 +244,8 @@ class EvidenceView {
 
   #filter() {
     const terms = searchable(this.search.value).split(/\s+/).filter(Boolean);
-    const words = (item) => (item.words ??= searchable([item.case.id, item.case.question, item.entry.id, item.entry.text].join(" ")));
+    const words = (item) =>
+      (item.words ??= searchable([item.case.id, item.case.question, item.entry.id, item.entry.text].join(" ")));
     const found = this.#items.filter((item) => terms.every((term) => words(item).includes(term)));
     for (const item of this.#items) item.isShown = false;
     for (const item of found) item.isShown = !this.#wanted.size || item.tags.some((tag) => this.#wanted.has(tag));
@@ -240,9 +278,11 @@ class EvidenceView {
       return counts;
     };
     const [all, matching, visible] = [this.#items, found, shown].map(tally);
-    const share = (part, whole, noun) => (this.#isFiltered ? `${part.toLocaleString("en")} of ` : "") + counted(whole, noun);
+    const share = (part, whole, noun) =>
+      (this.#isFiltered ? `${part.toLocaleString("en")} of ` : "") + counted(whole, noun);
     const checked = (items, counts) => items.length - counts.skipped - counts.error;
-    const cases = this.#overview && share(new Set(shown.map((item) => item.case)).size, this.#cases.length, this.#overview.noun);
+    const cases =
+      this.#overview && share(new Set(shown.map((item) => item.case)).size, this.#cases.length, this.#overview.noun);
     const claims = share(checked(shown, visible), checked(this.#items, all), this.noun);
     fill(this.total, cases ? [cases, el("span.quiet", {}, ` · ${claims}`)] : claims);
     for (const chip of this.filters.children) {
@@ -309,8 +349,17 @@ class EvidenceView {
     const { sheets, marks } = this.#sources.draw(quotes);
     this.#marks = marks;
     const none = item && el("p.nothing", {}, "No passage to show.");
-    this.sheets = el("div.sheets", { tabindex: "0", role: "group", "aria-label": "Sources" }, sheets.length ? sheets : none);
-    fill(this.detail, item && this.#finding(item.entry, quotes), this.sheets, this.#mayLabel(item) && this.#labelButtons(item));
+    this.sheets = el(
+      "div.sheets",
+      { tabindex: "0", role: "group", "aria-label": "Sources" },
+      sheets.length ? sheets : none,
+    );
+    fill(
+      this.detail,
+      item && this.#finding(item.entry, quotes),
+      this.sheets,
+      this.#mayLabel(item) && this.#labelButtons(item),
+    );
     this.#place();
   }
 
@@ -324,9 +373,18 @@ class EvidenceView {
     const link = (quote, n) =>
       el(
         "button.link",
-        { type: "button", "data-outcome": quote.label, title: this.#sources.place(quote), onclick: () => this.#showQuote(n) },
+        {
+          type: "button",
+          "data-outcome": quote.label,
+          title: this.#sources.place(quote),
+          onclick: () => this.#showQuote(n),
+        },
         el("b", {}, SIDES[quote.label]),
-        el("span", {}, this.#sources.place(quote, (name) => this.#sources.short(name))),
+        el(
+          "span",
+          {},
+          this.#sources.place(quote, (name) => this.#sources.short(name)),
+        ),
       );
     const support =
       entry.support !== undefined &&
@@ -366,7 +424,13 @@ class EvidenceView {
   // Review
 
   #footer() {
-    const keys = (names, action, where = "") => el(`span${where}`, {}, names.map((name) => el("kbd", {}, name)), ` ${action}`);
+    const keys = (names, action, where = "") =>
+      el(
+        `span${where}`,
+        {},
+        names.map((name) => el("kbd", {}, name)),
+        ` ${action}`,
+      );
     const help = el(
       "p.keys",
       {},
@@ -377,10 +441,24 @@ class EvidenceView {
       keys(["/"], "find"),
     );
     this.progress = el("span.reviewed", { role: "status" });
-    const picker = el("input", { type: "file", accept: ".jsonl", hidden: "", onchange: () => this.#openLabels(picker) });
+    const picker = el("input", {
+      type: "file",
+      accept: ".jsonl",
+      hidden: "",
+      onchange: () => this.#openLabels(picker),
+    });
     const open = el("button.action", { type: "button", onclick: () => picker.click() }, "Open labels");
-    this.save = el("button.action.save-labels", { type: "button", disabled: "", onclick: () => this.#saveLabels() }, "Save labels");
-    return el("div.footer", {}, help, this.#kind !== "novelty" && el("div.labels", {}, this.progress, picker, open, this.save));
+    this.save = el(
+      "button.action.save-labels",
+      { type: "button", disabled: "", onclick: () => this.#saveLabels() },
+      "Save labels",
+    );
+    return el(
+      "div.footer",
+      {},
+      help,
+      this.#kind !== "novelty" && el("div.labels", {}, this.progress, picker, open, this.save),
+    );
   }
 
   #mayLabel(item) {
@@ -389,13 +467,25 @@ class EvidenceView {
 
   /** Only a sentence of an answer can assert nothing. */
   #labelsFor(item) {
-    return Object.entries(LABEL_KEYS).filter(([, label]) => label !== "skipped" || item.case.answer || item.entry.outcome === label);
+    return Object.entries(LABEL_KEYS).filter(
+      ([, label]) => label !== "skipped" || item.case.answer || item.entry.outcome === label,
+    );
   }
 
   #labelButtons(item) {
     const button = (key, label, name) => {
-      const attributes = { type: "button", "data-outcome": label, "aria-keyshortcuts": key, "aria-pressed": item.label === label };
-      return el("button.label", { ...attributes, onclick: () => this.#label(item, item.label === label ? undefined : label) }, el("kbd", {}, key), name);
+      const attributes = {
+        type: "button",
+        "data-outcome": label,
+        "aria-keyshortcuts": key,
+        "aria-pressed": item.label === label,
+      };
+      return el(
+        "button.label",
+        { ...attributes, onclick: () => this.#label(item, item.label === label ? undefined : label) },
+        el("kbd", {}, key),
+        name,
+      );
     };
     const others = this.#labelsFor(item).filter(([, label]) => label !== item.entry.outcome);
     return el(
@@ -460,7 +550,9 @@ class EvidenceView {
     const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
     if (isTyping || isElsewhere || scrollsSources || hasModifier || !this.root.offsetParent) return;
     const actions = this.front.hidden ? this.#claimKeys(event) : this.#overviewKeys(event);
-    const action = { ...actions, j: actions.ArrowDown, k: actions.ArrowUp, "/": () => this.search.focus() }[leavesSearch ? "Stay" : event.key];
+    const action = { ...actions, j: actions.ArrowDown, k: actions.ArrowUp, "/": () => this.search.focus() }[
+      leavesSearch ? "Stay" : event.key
+    ];
     if (!action) return;
     action();
     event.preventDefault();
@@ -472,10 +564,15 @@ class EvidenceView {
     const turn = (step) => () => this.#showQuote(this.#quote + step);
     const at = shown.indexOf(item);
     const keys = { Stay: to(at), ArrowDown: to(at + 1), ArrowUp: to(at - 1), Home: to(0), End: to(shown.length - 1) };
-    Object.assign(keys, { ArrowRight: turn(1), ArrowLeft: turn(-1) }, this.#overview && { Escape: () => this.#goBack() });
+    Object.assign(
+      keys,
+      { ArrowRight: turn(1), ArrowLeft: turn(-1) },
+      this.#overview && { Escape: () => this.#goBack() },
+    );
     if (event.target === item?.button) keys.Enter = () => this.#click(item); // a sentence of an answer is no real button
     if (this.#mayLabel(item) && !event.repeat) {
-      for (const [key, label] of [...this.#labelsFor(item), ["a", item.entry.outcome], ["x"]]) keys[key] = () => this.#label(item, label);
+      for (const [key, label] of [...this.#labelsFor(item), ["a", item.entry.outcome], ["x"]])
+        keys[key] = () => this.#label(item, label);
     }
     return keys;
   }
@@ -492,13 +589,26 @@ class EvidenceView {
   /** On paper nothing can be chosen, so each claim that is shown gets its quotes and reasons beneath it. */
   #spellOut() {
     const quoted = (quote) =>
-      el("p", {}, highlight(quote.label, this.#sources.text(quote)), " ", el("span.file", {}, this.#sources.place(quote)));
+      el(
+        "p",
+        {},
+        highlight(quote.label, this.#sources.text(quote)),
+        " ",
+        el("span.file", {}, this.#sources.place(quote)),
+      );
     const claim = (item) => {
       const { entry, label } = item;
       const support = entry.support !== undefined && el("span.support", {}, `Support ${percent(entry.support)}`);
       const note = label && el("span.yours", { "data-outcome": label }, labelNote(label, entry));
       const head = el("p.verdict", {}, badge(entry.outcome, entry.uncertain), this.#tags(item), support, note);
-      return el("article", toned(entry), head, el("p.text", { dir: "auto" }, wording(entry)), entry.quotes?.map(quoted), reasons(entry));
+      return el(
+        "article",
+        toned(entry),
+        head,
+        el("p.text", { dir: "auto" }, wording(entry)),
+        entry.quotes?.map(quoted),
+        reasons(entry),
+      );
     };
     const answer = (own) => {
       const written = new WrittenAnswer(own.answer);
@@ -513,7 +623,10 @@ class EvidenceView {
       return items.length && [this.#heading(own), hasAnswer && answer(own), listed.map(claim)];
     };
     const words = this.search.value.trim();
-    const filters = [words && `Search: “${words}”`, this.#wanted.size && `Only: ${[...this.#wanted].join(", ")}`].filter(Boolean);
+    const filters = [
+      words && `Search: “${words}”`,
+      this.#wanted.size && `Only: ${[...this.#wanted].join(", ")}`,
+    ].filter(Boolean);
     this.total.parentNode.dataset.filters = filters.join(" · ");
     fill(this.printed, (this.#overview?.cases ?? this.#cases).map(whole));
   }
@@ -521,8 +634,14 @@ class EvidenceView {
 
 /** Text as it is searched: without case or accents, and with the keyboard's quotation marks and hyphen. */
 function searchable(text) {
-  const plain = text.replace(/[‘’ʼ`´]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―−]/g, "-");
-  return plain.normalize("NFKD").replace(/[\p{M}\u00ad]/gu, "").toLowerCase();
+  const plain = text
+    .replace(/[‘’ʼ`´]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐-―−]/g, "-");
+  return plain
+    .normalize("NFKD")
+    .replace(/[\p{M}\u00ad]/gu, "")
+    .toLowerCase();
 }
 
 /** A claim, with the words that the sources do not back underlined. */
