@@ -233,3 +233,25 @@ def test_work_stops_once_its_client_has_gone(monkeypatch):
     asyncio.run(application()(scope, receive, lambda _: asyncio.sleep(0)))
     gone.set()
     assert (ended.wait(60), taken) == (True, [0])
+
+
+def test_a_chat_is_checked_against_what_its_tools_gave_or_else_the_served_sources():
+    tool, reply = {"role": "tool", "content": "The ferry is back now."}, {"role": "ai", "content": "The ferry is back."}
+    app = application()
+    assert quoted(ask(app, "/v1/check", json={"messages": [tool, reply]})) == {"The ferry is back now."}
+    assert quoted(ask(app, "/v1/check", json={"messages": [reply]})) == {"The ferry is back."}
+    assert quoted(ask(app, "/v1/check", json={"messages": [reply], "sources": []})) == set()
+
+
+def test_chunks_and_citations_keep_their_names_beside_the_served_sources():
+    chunks = [{"text": text, "metadata": {"source": "log"}} for text in ("Cats purr.", "Dogs bark loudly.")]
+    body = {"answer": "Dogs bark loudly [2]. The ferry is back [ferry].", "sources": chunks, "with_served": True}
+    results = ask(application(), "/v1/check", json=body).json()["results"]
+    cited = [(mark["document"], mark.get("chunk"), mark["miscited"]) for r in results for mark in r["citations"]]
+    assert cited == [("log", 1, False), ("docs/ferry.txt", None, False)]
+
+
+@pytest.mark.parametrize("sources", [{"sources": ["docs/ferry.txt"]}, {"contexts": "docs/ferry.txt"}])
+def test_a_source_that_names_a_file_is_only_those_words(sources):
+    response = ask(application(), "/v1/check", json=CASE | sources)
+    assert (response.status_code, quoted(response) - {"docs/ferry.txt"}) == (200, set())

@@ -9,6 +9,7 @@ import pytest
 
 from entails import Corpus, update_index
 from entails.errors import InputError, LimitError, ResourceError
+from entails.index.vectors import passage_vectors
 from entails.readers import to_documents
 from entails.web import served
 from entails.web.served import ServedSources, with_own
@@ -143,3 +144,13 @@ def test_own_sources_come_first_and_take_no_served_ones_place(docs, monkeypatch)
     monkeypatch.setattr(served, "MOST_JOINED", 1)
     with pytest.raises(LimitError, match="too many to join"):
         with_own(current, own)
+
+
+def test_search_by_meaning_is_that_of_the_command_and_embeds_only_what_is_new(docs, monkeypatch):
+    sources, embedded = ServedSources([docs]), []
+    sources.current().index.closeness("a boat")
+    (docs / "b.txt").write_text("The pier is short.")
+    expected = Corpus.from_texts(["It is mine.", *texts(sources)]).index.closeness("a boat").tolist()
+    monkeypatch.setattr("entails.index.sentences.passage_vectors", lambda p: embedded.extend(p) or passage_vectors(p))
+    assert with_own(sources.current(), to_documents(["It is mine."])).index.closeness("a boat").tolist() == expected
+    assert [passage.quote for passage in embedded] == ["It is mine.", "The pier is short."]

@@ -99,7 +99,11 @@ def given_cases(cases: Any) -> Iterable[Any]:
 
 
 def parse_case(
-    record: Mapping[str, Any], *, id: str, on_unreadable: Callable[[Unreadable], None] | None = None
+    record: Mapping[str, Any],
+    *,
+    id: str,
+    on_unreadable: Callable[[Unreadable], None] | None = None,
+    needs_sources: bool = True,
 ) -> Case:
     """Return the case that a record describes. `id` serves where the record has none."""
     if not isinstance(record, Mapping):
@@ -109,7 +113,7 @@ def parse_case(
         fields = _from_chat(fields) | fields
     if any(v is not None and is_missing(v) and _ANSWER.matches([str(name)]) for name, v in record.items()):
         fields.setdefault("answer", "")  # pandas reads an empty cell as NaN
-    if "sources" not in fields:
+    if needs_sources and "sources" not in fields:
         raise InputError(f"the case has no 'sources' (its fields are {listed(map(str, record))}); add a list of texts")
     if "claim" in fields:
         fields.setdefault("claims", [{"text": fields["claim"], "label": fields.get("label")}])
@@ -119,7 +123,7 @@ def parse_case(
     name = as_name(fields.get("id"), "the id") or id
     return Case(
         id=name,
-        sources=to_documents(fields["sources"], of=f"case {name!r}", on_unreadable=on_unreadable),
+        sources=to_documents(fields.get("sources", ()), of=f"case {name!r}", on_unreadable=on_unreadable),
         claims=claims,
         answer=_answer(fields, has_claims=bool(claims)),
         question=as_name(fields.get("question"), "the question"),

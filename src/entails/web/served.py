@@ -4,19 +4,22 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, count, filterfalse
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from entails.errors import InputError, LimitError, ResourceError
 from entails.index.catalogue import IndexedFile, absolute, digest_of, stamp_of
 from entails.index.collection import Collection
 from entails.index.exclusion import Exclusion
-from entails.index.passages import Passage, to_passages
 from entails.index.sentences import SentenceIndex
+from entails.index.vectors import Vectors, passage_vectors
 from entails.readers import Unreadable, read_file, source_files
 from entails.readers.documents import OnUnreadable
 from entails.readers.files import STDIN, name_of
@@ -124,10 +127,14 @@ def with_own(served: Collection, own: Sequence[Document]) -> Collection:
     def distinct(document: Document) -> Document:
         if document.id not in served.index.documents:
             return document
-        return replace(document, id=next(filterfalse(taken.__contains__, (f"{document.id} ({n})" for n in count(2)))))
+        name, origin = (
+            next(filterfalse(taken.__contains__, (f"{document.id} ({n})" for n in count(2)))),
+            document.origin,
+        )
+        return replace(document, id=name, origin=replace(origin, name=name) if origin and origin.name else origin)
 
-    sentences = ((document.id, to_passages(document)) for document in map(distinct, own))
-    return Collection(SentenceIndex.from_passages(chain(sentences, _documents(served))), served.files, served.left_out)
+    index = _Joined([SentenceIndex.from_documents(map(distinct, own)), served.index])
+    return Collection(index, served.files, served.left_out)
 
 
 def _settled_stamp(path: str) -> str | None:
@@ -182,10 +189,20 @@ def _together(parts: Sequence[Collection], unlisted: Iterable[Unreadable]) -> Co
         name = next(file.name for file in part.files if clash in file.documents)
         cause = f"{name}: the id {clash!r} is also in {owners[clash]}; give each document its own"
         left_out += [Unreadable(file.name, cause) for file in part.files]
-    index = SentenceIndex.from_passages(chain.from_iterable(map(_documents, kept)))
+    index = _Joined([part.index for part in kept])
     return Collection(index, [file for part in kept for file in part.files], left_out)
 
 
-def _documents(sources: Collection) -> Iterator[tuple[str, Sequence[Passage]]]:
-    index = sources.index
-    return ((name, index.passages[numbers.start : numbers.stop]) for name, numbers in index.documents.items())
+class _Joined(SentenceIndex):
+    """Indexes, one after another. BM25 needs the statistics of the whole, but each part keeps its vectors."""
+
+    def __init__(self, parts: Sequence[SentenceIndex]) -> None:
+        documents = ((name, part.only(name).passages) for part in parts for name in part.documents)
+        whole = SentenceIndex.from_passages(documents)
+        super().__init__(whole.passages, whole.documents)
+        self.origins = {name: origin for part in parts for name, origin in part.origins.items()}
+        self._parts = parts
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        return np.concatenate([passage_vectors(()), *(part._vectors for part in self._parts)])

@@ -69,9 +69,10 @@ class Service:
         return cast(Options, {**own, **asked, "method": method})
 
     def check(self, record: Mapping[str, Any], asked: Options, *, with_served: bool, wanted: Wanted) -> dict[str, Any]:
-        """Return the response to a case, as plain data. One that names no sources takes the served ones."""
-        has_own, left_out = "sources" in map(field_named, record), list[Unreadable]()
-        case = parse_case(record if has_own else {**record, "sources": []}, id="", on_unreadable=left_out.append)
+        """Return the response to a case, as plain data. One that brings no sources takes the served ones."""
+        left_out: list[Unreadable] = []
+        case = parse_case(record, id="", on_unreadable=left_out.append, needs_sources=False)
+        has_own = case.sources or "sources" in map(field_named, record)
         if len(case.claims) > MOST_CLAIMS or len(case.answer or "") > MOST_PROSE:
             raise LimitError(f"the case is over {MOST_CLAIMS:,} claims or {MOST_PROSE:,} characters; split it")
         sources = self.sources(case.sources if has_own else None, with_served=with_served)
