@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 from rich.text import Text
 
-from entails import Corpus, Result, Unbacked
+from entails import Result, Unbacked
 from entails.batch.jobs import decode, encode
 from entails.readers import answer_document
 from entails.reports.formats import FORMATS
@@ -111,7 +111,7 @@ def test_a_terminal_underlines_the_words():
 
 
 def test_a_failed_assertion_spells_the_words_out(monkeypatch):
-    monkeypatch.setattr(Corpus, "check", lambda *_, **__: [marked(FERRY)])
+    monkeypatch.setattr("entails.checker.Checker.iter_check", lambda *_, **__: [marked(FERRY)])
     with pytest.raises(AssertionError) as failure:
         assert_supported("Any answer.", ["Any source."])
     assert str(failure.value).splitlines()[2:4] == [

@@ -23,6 +23,7 @@ def test_a_row_quotes_both_sides(result, evidence):
         "reasons": "One. Two.",
         "closest": "",
         "spans": "",
+        "citations": "",
     }
 
 
@@ -58,4 +59,4 @@ def test_a_checklist_is_a_matrix(result):
 
 
 def test_no_results_give_only_the_header():
-    assert list(claims_csv([])) == ["id,claim,verdict,support,evidence_for,evidence_against,reasons,closest,spans\n"]
+    assert list(claims_csv([])) == ["id,claim,verdict,support,evidence_for,evidence_against,reasons,closest,spans,citations\n"]

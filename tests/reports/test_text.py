@@ -94,3 +94,16 @@ def test_a_result_is_written_before_the_next_is_asked_for(result, name):
     results = iter([result(case="a"), result(id="1", case="a")])
     assert any("It carries people." in chunk for chunk in FORMATS[name]("cases", results))
     assert next(results).id == "1"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "support", "threshold", "line"),
+    [
+        ("supported", 0.51, 0.5, "~ supported?    It carries people. (uncertain: support 51%)"),
+        ("unsupported", 0.85, 0.9, "~ unsupported?  It carries people. (uncertain: support 85%)"),
+        ("supported", 0.51, 0.1, "✓ supported     It carries people."),
+        ("supported", None, None, "✓ supported     It carries people."),
+    ],
+)
+def test_a_verdict_near_the_threshold_looks_uncertain(result, verdict, support, threshold, line):
+    assert shown(claims_text([result(verdict, support=support, threshold=threshold)]))[0] == line

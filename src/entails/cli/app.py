@@ -20,6 +20,7 @@ from entails.cli import (
     similarity,
     train,
 )
+from entails.cli.options import ListingCommand
 from entails.cli.streams import OutputClosed, note, use_utf8, write
 from entails.errors import EntailsError
 
@@ -33,7 +34,7 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich's help pages take longer to import than all the rest
 )
 app.command()(check.check)
-app.command(cls=novel.KnownCommand)(novel.novel)
+app.command(cls=ListingCommand)(novel.novel)
 app.command()(index.index)
 app.command()(pair.pair)
 app.command()(calibrate.calibrate)

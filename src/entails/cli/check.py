@@ -1,6 +1,6 @@
 """`entails check`: verdicts on claims, with their evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,18 +20,21 @@ from entails.cli.display import Display, open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output
-from entails.cli.streams import own_files
+from entails.cli.streams import note, own_files
 from entails.errors import InputError
 from entails.judges.table import METHODS
-from entails.options import Options
+from entails.options import Options, threshold_of
 from entails.readers.records import BadCase, Claim
-from entails.reports.formats import REPORT_FORMATS
-from entails.reports.gate import CHECK_CONDITIONS
-from entails.reports.tally import Tally
+from entails.reports.formats import REPORT_FORMATS, Kind
+from entails.reports.gate import CHECK_CONDITIONS, Gate
+from entails.reports.tally import Tally, summed_up
 from entails.results import Result
 
 if TYPE_CHECKING:
+    from entails.checker import Checker
     from entails.corpus import Corpus
+
+FORMATS = (*REPORT_FORMATS, "junit")
 
 
 @with_method_options(METHODS)
@@ -55,7 +58,11 @@ def check(
     each: Annotated[bool, typer.Option("--each", help="Check every claim against each document alone.")] = False,
     fail_on: Annotated[list[str] | None, fail_on_option(CHECK_CONDITIONS)] = None,
     max_rate: MaxRate = None,
-    output_format: Annotated[str | None, format_option(REPORT_FORMATS)] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="An earlier run's JSONL: what failed there does not fail again.")
+    ] = None,
+    per_case: Annotated[bool, typer.Option("--per-case", help="Print one record for each case or answer.")] = False,
+    output_format: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
     ray: Ray = None,
     options: Options,
@@ -73,26 +80,48 @@ def check(
         raise InputError("each case of --batch brings its own sources and question; drop SOURCE, --each and --question")
     if batch is None and not sources:
         raise InputError("no SOURCE to check against; name a file or a folder, as in: entails check docs/ --claim TEXT")
-    read_input_once(*sources or (), claims, answer)
+    read_input_once(*sources or (), claims, answer, batch, baseline)
     gate = build_gate(fail_on, max_rate, CHECK_CONDITIONS)
+    if each and gate.fails("", miscited=True):
+        raise InputError("--each checks no citations, since it takes one document at a time; drop it, or miscited")
     require_batch(ray, batch)
-    output_format = choose_format(output, output_format, REPORT_FORMATS)
-    inputs = [*(sources or ()), claims, answer, batch]
+    output_format = choose_format(output, output_format, FORMATS)
+    if per_case and output_format == "html":
+        raise InputError("the HTML report already sums up each case; leave out --per-case")
+    inputs = [*(sources or ()), claims, answer, batch, baseline]
     protect_inputs(output, inputs, options)
 
     from entails.batch.jobs import CASES
+    from entails.checker import Checker
     from entails.corpus import Corpus
     from entails.readers import read_cases
+    from entails.reports.baseline import Baseline
     from entails.reports.html_entries import Asked
+    from entails.reports.junit import junit_xml
+    from entails.reports.lines import render
+    from entails.reports.text import baseline_text
 
+    failing = gate if gate.has_conditions else Gate(["not_supported"])
+    earlier = None if baseline is None else Baseline(baseline, failing)
     tally, corpus, unread = Tally(), None, []
-    asked = Asked(question=question, threshold=options.get("threshold"))
+
+    def report(kind: Kind, results: Iterable[Result | BadCase], shown: Iterable[object], answer: object = None) -> None:
+        results = tally.watch(earlier.compare(results) if earlier else results)
+        if output_format == "junit":
+            display.print(junit_xml(results, failing, display.left_out))
+        elif per_case:
+            display.report("per_case", summed_up(results), output_format)
+        else:
+            asked = Asked(answer if isinstance(answer, str) else None, question, threshold_of(options))
+            display.report(kind, results, output_format, shown, asked)
+        if earlier and output_format == "text":
+            display.print(render(baseline_text(earlier.changes(), earlier.summary())))
+
     with open_display() as display:
         if batch is not None:
             cases, shown = tee(read_cases(batch)) if output_format == "html" else (read_cases(batch), ())
             with batch_results(CASES, cases, options, output, ray, batch) as results:
-                results = tally.watch(display.track(results, "Checking claims"))
-                display.report("cases", results, output_format, shown, asked)
+                report("cases", display.track(results, "Checking claims"), shown)
         else:
             statements = _read_statements(display, claim, claims, column, answer)
             unread = list(display.left_out)
@@ -100,10 +129,11 @@ def check(
             corpus = Corpus.from_paths(sources or [], on_unreadable=display.leave_out, exclude=own)
             if (path := claims or answer) and (path == "-" or not Path(path).is_file()):
                 corpus = corpus.without_copies(statements, display.leave_out, always=True)  # a pipe has no name
-            results = tally.watch(_check_corpus(display, corpus, statements, question, each, options))
-            asked = asked._replace(answer=statements if isinstance(statements, str) else None)
+            results = _check_corpus(display, Checker(**options), corpus, statements, question, each)
             with printing_to(output, inputs):
-                display.report("checklist" if each else "claims", results, output_format, [corpus.index], asked)
+                report("checklist" if each else "claims", results, [corpus.index], statements)
+    if earlier and (output_format != "text" or output not in (None, "-")):
+        note(earlier.summary())
     conclude(tally, gate, corpus, each=each, unread=unread)
 
 
@@ -129,13 +159,13 @@ def _read_statements(
 
 def _check_corpus(
     display: Display,
+    checker: "Checker",
     corpus: "Corpus",
     statements: list[Claim] | str,
     question: str | None,
     each: bool,
-    options: Options,
 ) -> Iterator[Result | BadCase]:
     claims, answer = (None, statements) if isinstance(statements, str) else (statements, None)
-    results = corpus.iter_check(claims, answer=answer, question=question, each=each, **options)
+    results = (checker.each if each else checker.iter_check)(claims, corpus, answer=answer, question=question)
     total = None if claims is None else len(claims) * (len(corpus.document_ids) if each else 1)
     return display.track(results, "Checking claims", total)

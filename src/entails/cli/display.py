@@ -39,8 +39,11 @@ class Display:
         asked: "Asked | None" = None,
     ) -> None:
         """Print results as they come. HTML shows the evidence in its place in `sources`."""
+        self.print(write_report(output_format, kind, results, sources, self.left_out, asked))
+
+    def print(self, chunks: Iterable[str]) -> None:
         shares_screen = is_terminal(sys.stdout)
-        for chunk in write_report(output_format, kind, results, sources, self.left_out, asked):
+        for chunk in chunks:
             if shares_screen:
                 self._clear()
             write(chunk)

@@ -8,7 +8,7 @@ import typer
 
 from entails.cli import senses
 from entails.cli.display import open_display
-from entails.cli.options import Format, positional, read_input_once, with_method_options
+from entails.cli.options import Format, ListingCommand, positional, read_input_once, with_method_options
 from entails.cli.outputs import emit
 from entails.cli.streams import note
 from entails.errors import InputError
@@ -56,22 +56,27 @@ def pairs(
 def check(
     sources: Annotated[list[str], positional("CASES")],
     *,
+    known: Annotated[
+        list[str] | None,
+        typer.Option("--sources", metavar="SOURCE...", help="For labels saved from the report: what was checked."),
+    ] = None,
     against: Against = None,
     chart: Chart = None,
     output_format: Format = "text",
     options: Options,
 ) -> None:
-    """Score a method on cases whose claims have labels, and perhaps evidence.
+    """Score a method on cases whose claims have labels, or whose answers have spans or expect.
 
     CASES is a file as for `entails check --batch`. With several files, each is a task.
     """
-    runs = _prepare(sources, METHODS, options, against, chart)
+    runs = _prepare([*sources, *(known or ())], METHODS, options, against, chart)
 
+    from entails.evaluation.cases import read_labelled
     from entails.evaluation.claims import evaluate_cases
-    from entails.readers import read_cases
     from entails.readers.files import name_of
 
-    sets = {name_of(source): list(read_cases(source)) for source in sources}
+    with open_display() as display:
+        sets = {name_of(path): read_labelled(path, known or (), on_unreadable=display.leave_out) for path in sources}
     _report(lambda run: evaluate_cases(sets, **run), runs, chart, output_format)
 
 
@@ -104,7 +109,7 @@ def _report(
     coverages = [evaluation.coverage for evaluation in evaluations if evaluation.coverage]
     emit(score_lines(scores, [*coverages, *map(first.compare, others)], output_format))
     if chart is not None:
-        save_chart(chart, scores, "accuracy")
+        save_chart(chart, scores, "accuracy" if "accuracy" in first.overall.measures else "exact")
 
 
 @with_method_options(METHODS, without=["explain"])
@@ -153,6 +158,6 @@ def tac(
 
 app = typer.Typer(help="Score a method on labelled data.", rich_markup_mode=None)
 app.command()(pairs)
-app.command()(check)
+app.command(cls=ListingCommand)(check)
 app.command()(tac)
 app.command("senses")(senses.evaluate)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer.core import TyperCommand
 
 from entails.cli.delivery import choose_format, format_option, printing_to, protect_inputs
 from entails.cli.display import open_display
@@ -16,7 +15,7 @@ from entails.cli.outputs import Output, quoted_files
 from entails.cli.streams import note, own_files
 from entails.errors import InputError
 from entails.judges.table import METHODS
-from entails.options import Options
+from entails.options import Options, threshold_of
 from entails.reports.formats import REPORT_FORMATS, Kind
 from entails.reports.gate import NOVEL_CONDITIONS
 from entails.reports.phrases import counted
@@ -27,32 +26,6 @@ if TYPE_CHECKING:
     from entails.corpus import Corpus
     from entails.results import Novelty
     from entails.text.document import Document
-
-
-class KnownCommand(TyperCommand):
-    """Lets `--known` take every path up to the next option, as a shell's `old/*.txt` needs."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, repeat_option("--known", args))
-
-
-def repeat_option(option: str, args: list[str]) -> list[str]:
-    """Give each value that follows `option` a copy of it, since the parser takes one value for each.
-
-    >>> repeat_option("--known", ["new", "--known", "a", "b", "--format", "csv"])
-    ['new', '--known', 'a', '--known', 'b', '--format', 'csv']
-    """
-    spelled: list[str] = []
-    collecting = False
-    for position, arg in enumerate(args):
-        if arg == "--":
-            return spelled + args[position:]
-        if arg.startswith("-") and arg != "-":
-            collecting = arg.partition("=")[0] == option
-        elif collecting and spelled[-1] != option:
-            spelled.append(option)
-        spelled.append(arg)
-    return spelled
 
 
 @with_method_options(METHODS)
@@ -110,7 +83,7 @@ def novel(
                 found = novelty.iter_novel(documents, **options)
             sentences = tally.watch(found)
             kind: Kind = "digest" if digest and output_format == "text" else "novelty"
-            asked = Asked(threshold=options.get("threshold"))
+            asked = Asked(threshold=threshold_of(options))
             with printing_to(output, inputs):
                 shown = novelty.digest(sentences, documents, **options) if digest else sentences
                 display.report(kind, shown, output_format, [corpus.index] if corpus else documents, asked)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Annotated, Any, Literal, cast
 
 import typer
+from typer.core import TyperCommand
 
 from entails.errors import InputError, find_name
 from entails.options import MethodEntry, Options, find_method, given_options
@@ -97,6 +98,32 @@ def gathering(added: Sequence[inspect.Parameter], settle: Callable[[Any], object
         return run
 
     return decorate
+
+
+class ListingCommand(TyperCommand):
+    """Lets `--known` and `--sources` take every path up to the next option, as a shell's `old/*.txt` needs."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, repeat_option("--known", repeat_option("--sources", args)))
+
+
+def repeat_option(option: str, args: list[str]) -> list[str]:
+    """Give each value that follows `option` a copy of it, since the parser takes one value for each.
+
+    >>> repeat_option("--known", ["new", "--known", "a", "b", "--format", "csv"])
+    ['new', '--known', 'a', '--known', 'b', '--format', 'csv']
+    """
+    spelled: list[str] = []
+    collecting = False
+    for position, arg in enumerate(args):
+        if arg == "--":
+            return spelled + args[position:]
+        if arg.startswith("-") and arg != "-":
+            collecting = arg.partition("=")[0] == option
+        elif collecting and spelled[-1] != option:
+            spelled.append(option)
+        spelled.append(arg)
+    return spelled
 
 
 def positional(name: str) -> object:

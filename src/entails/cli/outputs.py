@@ -23,7 +23,8 @@ def format_for(output: str | None, given: str | None, *, default: str, choices: 
     """Return the format that was given, or else the one that the output's name ends in."""
     if given is not None or output in (None, "-"):
         return given or default
-    ending = Path(output).suffix.lower().removeprefix(".").replace("txt", "text")
+    ending = Path(output).suffix.lower().removeprefix(".")
+    ending = {"txt": "text", "xml": "junit" if "junit" in choices else "xml"}.get(ending, ending)
     if ending not in choices:
         raise InputError(f"cannot tell the format from the name {output}; give --format, one of {', '.join(choices)}")
     return ending

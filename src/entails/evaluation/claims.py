@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from entails.checker import check_cases
+from entails.checker import Checker, Task
 from entails.errors import InputError
-from entails.evaluation.labels import CLAIM_LABELS, claim_label
+from entails.evaluation.answers import score_answers
+from entails.evaluation.cases import Cases, LabelledCase, labelled_cases
+from entails.evaluation.labels import CLAIM_LABELS
 from entails.evaluation.measures import balanced_accuracy, class_scores, decision_scores, f1, share
 from entails.evaluation.summary import Evaluation, Outcomes, summarise
 from entails.options import Options
-from entails.readers.records import BadCase, Case, Claim, Span
+from entails.readers.records import Claim, Span
 from entails.resources import progress
 from entails.results import Evidence, Result
 
@@ -66,25 +67,31 @@ _OUTCOME = [
 ]
 
 
-def labelled_cases(cases: Iterable[Case | BadCase], name: str) -> list[Case]:
-    """Return the cases with `CLAIM_LABELS`. A malformed case, or a claim without a label, is an error."""
-    found = []
-    for case in cases:
-        if isinstance(case, BadCase):
-            raise InputError(case.error)
-        if not case.claims:
-            raise InputError(f"{name}, case {case.id}: it has no labelled claims; give 'claims', each with a 'label'")
-        claims = (replace(c, label=claim_label(c.label, f"{name}, case {case.id}, claim {c.id}")) for c in case.claims)
-        found.append(replace(case, claims=tuple(claims)))
-    return found
+def evaluate_cases(sets: Mapping[str, Cases], **options: Unpack[Options]) -> Evaluation:
+    """Check one or more named sets of labelled cases, and score their claims or their whole answers."""
+    checker = Checker(**options)
+    cases = [(name, one) for name, given in sets.items() for one in labelled_cases(given, name)]
+    whole = [one.is_unfaithful is not None for _, one in cases]
+    if any(whole) and not all(whole):
+        raise InputError("some cases label claims and others whole answers, whose measures differ; score them apart")
+    claims: list[Claim] = []
 
+    def tasks(named: tuple[str, LabelledCase]) -> list[Task]:
+        found = named[1].tasks(checker)
+        if named[1].is_unfaithful is not None:
+            return found
+        labelled = named[1].claims(found)
+        claims.extend(claim for claim, _ in labelled)
+        return [task for _, task in labelled]
 
-def evaluate_cases(sets: Mapping[str, Iterable[Case | BadCase]], **options: Unpack[Options]) -> Evaluation:
-    """Check the claims of one or more named sets of labelled cases, and score the verdicts. Each set is a task."""
-    labelled = {name: labelled_cases(cases, name) for name, cases in sets.items()}
-    claims = [(name, claim) for name, cases in labelled.items() for case in cases for claim in case.claims]
-    results = list(_results((case for cases in labelled.values() for case in cases), len(claims), options))
-    return score_claims(claims, results, options=options)
+    total = sum(len(one.case.claims or one.sentences) for _, one in cases)
+    with progress.task("Checking claims", total or None) as advance:
+        done = [(name, one, results) for (name, one), _, results in checker.run_groups(cases, tasks, advance)]
+    if any(whole):
+        return score_answers(done, options=options)
+    names = (name for name, _, results in done for _ in results)
+    results = [result for _, _, results in done for result in results]
+    return score_claims(list(zip(names, claims, strict=True)), results, options=options)
 
 
 def score_claims(claims: Sequence[tuple[str, Claim]], results: Sequence[Result], *, options: Options) -> Evaluation:
@@ -107,15 +114,6 @@ def score_claims(claims: Sequence[tuple[str, Claim]], results: Sequence[Result],
     outcomes, tasks = np.array(records, _OUTCOME), [task for task, _ in claims]
     scores = summarise(outcomes, tasks, CLAIM_LABELS, _measures, "+".join(dict.fromkeys(tasks)), options)
     return Evaluation(scores, tuple(((outcomes["gold"] == SUPPORTED) == (outcomes["said"] == SUPPORTED)).tolist()))
-
-
-def _results(cases: Iterable[Case], total: int, options: Options) -> Iterator[Result]:
-    with progress.task("Checking claims", total) as advance:
-        for result in check_cases(cases, **options):
-            if isinstance(result, BadCase):
-                raise InputError(f"case {result.case}: {result.error}")
-            advance(1)
-            yield result
 
 
 def _measures(outcomes: Outcomes) -> dict[str, float]:

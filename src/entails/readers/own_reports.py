@@ -15,6 +15,8 @@ _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|\r")  # colours, and the first half of a 
 _STRUCTURED = re.compile(
     rf"""(?:[^\x20-\x7e]|entails:\ [^\n]*+\n)*+  # a byte order mark, and notes from standard error
     (?: (?:case,)?id,claim,verdict,support,evidence_for,
+      | case,verdict,support,supported,
+      | <\?xml[^\n]*+\n<testsuites\ name="entails"
       | document,start,end,line,page,text,status,support,
       | document,[^\n]*+\n(?:"[^\n"]*+"|[^\n,]*+),{_OUTCOME}[,\n]
       | (?:\{{"case":[^\n]*?"error":[^\n]*+\n)*+  # any bad cases before the first result
@@ -24,15 +26,15 @@ _STRUCTURED = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_VERDICT_LINE = re.compile(rf".{{1,9}}? {_OUTCOME}  +\S|\+ |  was  ")
+_VERDICT_LINE = re.compile(rf".{{1,9}}? {_OUTCOME}(?:\? +|  +)\S|\+ |  was  ")
 _OWN_LINE = re.compile(
-    rf"""\ +(?:for|against|why|closest|unbacked|was|left\ out)\ \ \S
+    rf"""\ +(?:for|against|why|closest|unbacked|cites|miscited|was|left\ out|fixed|{_OUTCOME})\ \ \S
     | [\d,]+\ (?:claims?|sentences?|cases?,\ by\ worst\ verdict|documents?\ [^:]+\ claims?):\ [\d,]+\ {_OUTCOME}
     | [\d,]+\ new\ sentences?,\ [\d,]+\ correction
     | .*\ \(\d+%\ news\)$""",
     re.VERBOSE,
 )
-_OTHER_LINE = re.compile(r" *\d+  | {16}|[^\x20-\x7e].{0,8}? |\?  |Case |entails: ")
+_OTHER_LINE = re.compile(r" *\d+  | {16}|[^\x20-\x7e].{0,8}? |\?  |Case |Against the baseline|entails: ")
 
 
 def is_report(path: StrPath) -> bool:

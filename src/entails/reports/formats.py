@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Kind = Literal[
     "claims",
     "cases",
+    "per_case",
     "checklist",
     "novelty",
     "digest",

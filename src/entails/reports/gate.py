@@ -17,6 +17,7 @@ CHECK_CONDITIONS: Conditions = {
     "unsupported": ("unsupported",),
     "skipped": ("skipped",),
     "not_supported": ("contradicted", "disputed", "unsupported"),
+    "miscited": (),  # met by a citation
     "empty": (),  # met by a whole answer, not by a verdict
 }
 NOVEL_CONDITIONS: Conditions = {status: (status,) for status in ("repeated", "conflicting", "new")}
@@ -26,7 +27,8 @@ class Gate:
     """Fails a run in which more than `max_rate` of the claims meet one of the conditions in `fail_on`.
 
     Skipped sentences are not claims, so greetings cannot dilute the rate; they count only if `skipped` is a
-    condition. `empty` has a rate of its own: the share of answers that make no claim.
+    condition. `empty` has a rate of its own: the share of answers that make no claim. A failure that a baseline has
+    too counts as a claim, but not as a failure.
     """
 
     def __init__(
@@ -38,7 +40,7 @@ class Gate:
         names = [fail_on] if isinstance(fail_on, str) else list(require_items("fail_on", fail_on, str, "a condition"))
         failing = (outcome for name in names for outcome in find_name("condition", name, conditions))
         self._failing = tuple(dict.fromkeys(failing))
-        self._empty_fails = "empty" in names
+        self.fails_empty, self._fails_miscited = "empty" in names, "miscited" in names
         self._max_rate = max_rate
         self.has_conditions = bool(names)
 
@@ -47,23 +49,26 @@ class Gate:
         unchecked = tally.unchecked() if self.has_conditions else None
         return self.conditions_met(tally) + ([unchecked] if unchecked else [])
 
-    def conditions_met(self, tally: Tally) -> list[str]:
-        """Return the failures among the claims that were checked."""
-        if self._empty_fails and not tally.cases.total():
-            return ["there is no claim to check"]
-        met = sum(tally.outcomes[outcome] for outcome in self._failing)
-        ignored = 0 if "skipped" in self._failing else tally.outcomes["skipped"]
-        rates = [(met, tally.outcomes.total() - ignored, "claim", " or ".join(self._failing))]
-        if self._empty_fails:
-            rates.append((tally.cases["empty"], tally.cases.total() - tally.cases["error"], "answer", "empty"))
-        return [
-            self._explain(part, whole, noun, condition)
-            for part, whole, noun, condition in rates
-            if part and part / whole > self._max_rate
-        ]
+    def fails(self, outcome: str, miscited: bool) -> bool:
+        """Say whether a claim with this verdict or status meets a condition."""
+        return outcome in self._failing or (miscited and self._fails_miscited)
 
-    def _explain(self, part: int, whole: int, noun: str, condition: str) -> str:
-        finding = f"{part:,} of {counted(whole, noun)} {'is' if part == 1 else 'are'} {condition}"
-        if not self._max_rate:
-            return finding
-        return f"{finding} ({100 * part / whole:.4g}%, above the limit of {100 * self._max_rate:g}%)"
+    def conditions_met(self, tally: Tally, *, max_rate: float | None = None) -> list[str]:
+        """Return the failures among the claims that were checked."""
+        if self.fails_empty and not tally.cases.total():
+            return ["there is no claim to check"]
+        limit = self._max_rate if max_rate is None else max_rate
+        met = {kind: count for kind, count in tally.unknown.items() if self.fails(*kind)}
+        counted_skips = sum(count for (outcome, _), count in met.items() if outcome == "skipped")
+        ignored = 0 if "skipped" in self._failing else tally.outcomes["skipped"] - counted_skips
+        condition = " or ".join([*self._failing, *["miscited"] * self._fails_miscited])
+        rates = [(sum(met.values()), tally.outcomes.total() - ignored, "claim", condition)]
+        if self.fails_empty:
+            empty = tally.cases["empty"] - tally.known_empty
+            rates.append((empty, tally.cases.total() - tally.cases["error"], "answer", "empty"))
+        return [_explain(*rate, limit) for rate in rates if rate[0] and rate[0] / rate[1] > limit]
+
+
+def _explain(part: int, whole: int, noun: str, condition: str, limit: float) -> str:
+    finding = f"{part:,} of {counted(whole, noun)} {'is' if part == 1 else 'are'} {condition}"
+    return f"{finding} ({100 * part / whole:.4g}%, above the limit of {100 * limit:g}%)" if limit else finding

@@ -2,15 +2,16 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import tee
-from typing import Any
+from typing import Any, get_args
 
 from entails.readers.records import BadCase
 from entails.reports.jsonl import to_json
-from entails.reports.phrases import CHANGED, location, printable
+from entails.reports.phrases import CHANGED, cited, location, printable
 from entails.reports.tally import by_case
-from entails.results import Evidence, Judgement, Novelty, Result
+from entails.results import SEVERITY, CaseResult, Evidence, Judgement, Novelty, Result, Verdict
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _GROUNDS = ("evidence_for", "evidence_against", "reasons")
@@ -32,12 +33,25 @@ _NOVELTY_COLUMNS = (
 
 def claims_csv(results: Iterable[Result]) -> Iterator[str]:
     """Yield a row for each claim."""
-    return _table((*_CLAIM_COLUMNS, "spans"), map(_record, results))
+    return _table((*_CLAIM_COLUMNS, "spans", "citations"), map(_record, results))
 
 
 def cases_csv(results: Iterable[Result | BadCase]) -> Iterator[str]:
     """Yield a row for each claim of a batch, and for each bad case."""
-    return _table(("case", *_CLAIM_COLUMNS, "error", "spans"), map(_record, results))
+    return _table(("case", *_CLAIM_COLUMNS, "error", "spans", "citations"), map(_record, results))
+
+
+def per_case_csv(cases: Iterable[CaseResult | BadCase]) -> Iterator[str]:
+    """Yield a row for each case, with the number of its claims that have each verdict."""
+
+    def record(case: CaseResult | BadCase) -> dict[str, Any]:
+        if isinstance(case, BadCase):
+            return {"case": case.case, "error": case.error}
+        counts = Counter(result.verdict for result in case.results)
+        own = {"case": case.case, "verdict": case.verdict, "support": to_json(case.support)}
+        return own | {name: counts[name] for name in SEVERITY} | {"miscited": sum(r.miscited for r in case.results)}
+
+    return _table(("case", "verdict", "support", *get_args(Verdict), "miscited", "error"), map(record, cases))
 
 
 def novelty_csv(sentences: Iterable[Novelty]) -> Iterator[str]:
@@ -74,6 +88,7 @@ def pairs_csv(judgements: Iterable[Judgement | BadCase]) -> Iterator[str]:
 LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[str]]] = {
     "claims": claims_csv,
     "cases": cases_csv,
+    "per_case": per_case_csv,
     "checklist": checklist_csv,
     "novelty": novelty_csv,
     "pair": pairs_csv,
@@ -116,6 +131,7 @@ def _record(item: Result | Novelty | BadCase) -> dict[str, Any]:
         record["spans"] = " | ".join(f"{span.label} {span.start}-{span.end}: {span.text}" for span in item.spans)
     if isinstance(item, Result):
         record["closest"] = _quotes(item.near_misses[:1])
+        record["citations"] = " | ".join("miscited: " * c.miscited + cited(c) for c in item.citations)
     return record
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from entails.readers.records import BadCase
 from entails.reports.phrases import counted
-from entails.results import SEVERITY, Novelty, Result
+from entails.results import SEVERITY, CaseResult, Novelty, Result
 
 OfCase = TypeVar("OfCase", bound=Result | BadCase)
 
@@ -32,6 +32,12 @@ def by_case(items: Iterable[OfCase]) -> Iterator[Iterator[OfCase]]:
     return (group for _, group in groupby(items, CaseCounter()))
 
 
+def summed_up(items: Iterable[Result | BadCase]) -> Iterator[CaseResult | BadCase]:
+    """Yield one record for each case."""
+    for first, *rest in by_case(items):
+        yield first if isinstance(first, BadCase) else CaseResult.of([first, *cast(list[Result], rest)])
+
+
 Item = TypeVar("Item", bound=Result | Novelty | BadCase)
 
 # From best to worst. A case that has only skipped sentences is empty.
@@ -44,6 +50,10 @@ class Tally:
     def __init__(self, items: Iterable[Result | Novelty | BadCase] = ()) -> None:
         self.outcomes: Counter[str] = Counter()
         self.cases: Counter[str] = Counter()
+        self.unknown: Counter[tuple[str, bool]] = Counter()
+        """What no baseline has as a failure, by outcome and by whether it is miscited."""
+        self.known_empty = self.miscited = 0
+        self._is_known_empty = False
         self.first_error: BadCase | None = None
         self.changed: set[str] = set()
         """The quoted documents of an index whose files have changed or gone."""
@@ -60,11 +70,14 @@ class Tally:
             self.changed.update(quote.document for quote in quotes if quote.changed)
         if isinstance(item, Novelty):
             self.outcomes[item.status] += 1
+            self.unknown[item.status, False] += 1
         elif isinstance(item, BadCase):
             self.first_error = self.first_error or item
             self._rank_case(item, "error")
         else:
             self.outcomes[item.verdict] += 1
+            self.unknown[item.verdict, item.miscited] += item.baseline != "known"
+            self.miscited += item.miscited
             self._rank_case(item, "empty" if item.verdict == "skipped" else item.verdict)
 
     def watch(self, items: Iterable[Item]) -> Iterator[Item]:
@@ -84,6 +97,9 @@ class Tally:
         case = self._case_of(item)
         if case == self._case:
             self.cases[self._worst] -= 1
+            self.known_empty -= self._is_known_empty
             outcome = max(outcome, self._worst, key=_SEVERITY.index)
         self.cases[outcome] += 1
+        self._is_known_empty = outcome == "empty" and isinstance(item, Result) and item.baseline == "known"
+        self.known_empty += self._is_known_empty
         self._case, self._worst = case, outcome

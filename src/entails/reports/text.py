@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, get_args
 
+from rich.console import Console
 from rich.text import Text
 
 from entails.readers.records import BadCase, Unreadable
-from entails.reports.lines import Line, badge, colour, mark, plain
-from entails.reports.phrases import CHANGED, counted, location
+from entails.reports.lines import Line, badge, colour, mark, plain, render
+from entails.reports.phrases import CHANGED, cited, counted, location
 from entails.reports.spans import Piece, shown_pieces
 from entails.reports.tally import Tally, by_case
-from entails.results import Evidence, Judgement, Novelty, Result, Status, Verdict
+from entails.results import CaseResult, Citation, Evidence, Judgement, Novelty, Result, Status, Verdict
 
 QUOTES_SHOWN = 3
 """For each side of a claim. The other formats list all the evidence."""
@@ -40,8 +41,42 @@ def cases_text(results: Iterable[Result | BadCase]) -> Iterator[Line]:
                 yield _heading(f"Case {item.case}")
             yield from _claim(item)
     yield _claim_count(tally)
-    title = f"{counted(tally.cases.total(), 'case')}, by worst verdict"
-    yield _count(title, tally.cases, (*_VERDICTS, "empty", "error"))
+    yield _case_count(tally)
+
+
+def per_case_text(cases: Iterable[CaseResult | BadCase]) -> Iterator[Line]:
+    """Report on each case in a line, with the claims that fall short under it."""
+    tally = Tally()
+    for case in cases:
+        name = plain(f"Case {case.case}  " if case.case is not None else "", "bold")
+        if isinstance(case, BadCase):
+            tally.add(case)
+            yield Line(badge("error", _MARGIN), name + plain(case.error))
+            continue
+        share = "" if case.support is None else f"support {_percent(case.support)}; "
+        counts = _claim_count(Tally(tally.watch(case.results))).body
+        yield Line(badge(case.verdict, _MARGIN), Text.assemble(name, (share, "dim"), counts))
+        for result in case.results:
+            if result.verdict not in ("supported", "skipped"):
+                yield _detail(result.verdict, _underlined(result))
+            elif result.miscited:
+                yield _detail("miscited", _underlined(result))
+    yield Line()
+    yield _case_count(tally)
+
+
+def baseline_text(changes: Iterable[tuple[str, tuple[str | None, str | None]]], summary: str) -> Iterator[Line]:
+    """List what is new and what is fixed, each with its case and its claim."""
+    yield Line()
+    yield Line(body=Text(summary.capitalize(), "bold"))
+    for state, (case, claim) in changes:
+        words = "The answer makes no claim." if claim is None else f"“{claim}”"
+        yield _detail(state, plain(words if case is None else f"Case {case}: {words}"))
+
+
+def plain_text(lines: Iterable[Line]) -> str:
+    """Return a report without colour or wrapping, for a message."""
+    return "".join(render(lines, Console(color_system=None, force_terminal=False))).rstrip()
 
 
 def checklist_text(results: Iterable[Result | BadCase]) -> Iterator[Line]:
@@ -119,6 +154,7 @@ def left_out_text(files: Iterable[Unreadable]) -> Iterator[Line]:
 LAYOUTS: Mapping[str, Callable[[Iterable[Any]], Iterator[Line]]] = {
     "claims": claims_text,
     "cases": cases_text,
+    "per_case": per_case_text,
     "checklist": checklist_text,
     "novelty": novelty_text,
     "digest": digest_text,
@@ -137,15 +173,31 @@ def _claim(result: Result | BadCase) -> Iterator[Line]:
     if isinstance(result, BadCase):
         yield from (Line(badge("error", _MARGIN), plain(result.error)), Line())
         return
-    cut = shown_pieces(result)
-    claim = Text.assemble(*((text, f"underline {colour(label)}" if label else "") for text, label in cut), style="bold")
-    yield Line(badge(result.verdict, _MARGIN), claim or Text("(empty)", "dim"))
+    if result.is_uncertain and result.support is not None:
+        doubt = Text(f" (uncertain: support {_percent(result.support)})", "yellow")
+        yield Line(Text(f"~ {result.verdict}?".ljust(_MARGIN), "yellow"), _underlined(result) + doubt)
+    else:
+        yield Line(badge(result.verdict, _MARGIN), _underlined(result))
     if result.spans:
-        yield _unbacked([piece for piece in cut if piece.label], result)
+        yield _unbacked([piece for piece in shown_pieces(result) if piece.label], result)
     yield from _grounds(result)
+    yield from map(_citation, result.citations)
     if result.verdict == "unsupported" and result.near_misses:
         yield _quote("closest", result.near_misses[0])
     yield Line()
+
+
+def _underlined(result: Result) -> Text:
+    parts = ((text, f"underline {colour(label)}" if label else "") for text, label in shown_pieces(result))
+    return Text.assemble(*parts, style="bold") or Text("(empty)", "dim")
+
+
+def _percent(probability: float) -> str:
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def _citation(citation: Citation) -> Line:
+    return _detail("miscited" if citation.miscited else "cites", plain(cited(citation), "red" * citation.miscited))
 
 
 def _unbacked(found: list[Piece], result: Result) -> Line:
@@ -208,7 +260,13 @@ def _claim_count(tally: Tally) -> Line:
     claims = counted(tally.outcomes.total() - skipped, "claim")
     line = _count(claims, tally.outcomes, [verdict for verdict in _VERDICTS if verdict != "skipped"])
     note = f" ({counted(skipped, 'sentence')} skipped)" if skipped else ""
-    return Line(body=Text.assemble(line.body, (note, "dim")))
+    miscited = f"; {tally.miscited:,} miscited" if tally.miscited else ""
+    return Line(body=Text.assemble(line.body, (miscited, "red"), (note, "dim")))
+
+
+def _case_count(tally: Tally) -> Line:
+    title = f"{counted(tally.cases.total(), 'case')}, by worst verdict"
+    return _count(title, tally.cases, (*_VERDICTS, "empty", "error"))
 
 
 def _count(title: str, counts: Counter[str], order: Iterable[str]) -> Line:
