@@ -11,7 +11,7 @@ from string import Template
 from benchmarks.reproduce import published
 from benchmarks.reproduce.runs import Runs, pairs
 from entails.counts.causes_default import open_causes
-from entails.reports.rows import percent
+from entails.reports.tables import percent
 
 CHALLENGES = (1, 2, 3)
 SIDE_BY_SIDE = [f"RTE-{challenge}: {who}" for challenge in CHALLENGES for who in ("thesis", "ours")]

@@ -174,7 +174,8 @@ class Checker:
             case = case if isinstance(case, Case) else parse_case(case, id=position)
             documents = require_items("sources", case.sources, Document, "a Document")
             index = index or SentenceIndex.from_documents(documents)
-            statements = to_statements(*case.to_check(), case.question, names_of(index))
+            claims, answer = case.to_check()
+            statements = to_statements(claims, answer, case.question, names_of(index))
         except InputError as error:
             return BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))
         return tasks_of(statements, index, case.id)

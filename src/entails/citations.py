@@ -35,8 +35,8 @@ class SourceNames:
     def __init__(self, index: SentenceIndex) -> None:
         self._ids, self._origins = index.documents, index.origins
 
-    def __contains__(self, name: str) -> bool:
-        return bool(self._named(name))
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and bool(self._named(name))
 
     def document_of(self, id: str) -> str:
         return (origin.name if (origin := self._origins.get(id)) else None) or id
@@ -124,7 +124,7 @@ class Checked(NamedTuple):
     """A statement, and what was found for it among all the sources."""
 
     statement: Statement
-    index: SentenceIndex
+    sources: SentenceIndex
     finding: Finding
 
 
@@ -179,7 +179,7 @@ def check_citations(
 def _already_known(claim: Checked, ids: frozenset[str]) -> Finding | None:
     """What all the sources lack, some of them lack too. Those that hold all of one side's evidence take that side."""
     finding = claim.finding
-    if finding.verdict in ("unsupported", "skipped") or len(ids) == len(claim.index.documents):
+    if finding.verdict in ("unsupported", "skipped") or len(ids) == len(claim.sources.documents):
         return finding
     pro, con = (set(_quoted(finding.evidence, label)) for label in ("entailment", "contradiction"))
     if pro and pro <= ids and con.isdisjoint(ids):

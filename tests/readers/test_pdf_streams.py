@@ -3,7 +3,7 @@ import zlib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from entails.readers.pdf_streams import check_streams
+from entails.readers.containers import check_streams
 
 PARTS = [b" obj<<", b">>", b"stream\n", b"endstream", b"/FlateDecode", b"/A85", b"~>", b"z", zlib.compress(b"BT ET")]
 

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from entails.cli import (
-    calibrate,
     causes,
     check,
     evaluate,
@@ -37,7 +36,7 @@ app.command()(check.check)
 app.command(cls=ListingCommand)(novel.novel)
 app.command()(index.index)
 app.command()(pair.pair)
-app.command()(calibrate.calibrate)
+app.command()(train.calibrate)
 app.command()(senses.senses)
 app.command()(similarity.similarity)
 app.add_typer(causes.causes, name="causes")

@@ -56,7 +56,7 @@ def query(
 
     from entails.counts.causes_default import open_causes
     from entails.counts.causes_schema import SIDES
-    from entails.reports.rows import record_blocks, record_lines, record_table
+    from entails.reports.tables import record_blocks, record_lines, record_table
 
     with open_display():
         database = open_causes(causes)
@@ -80,7 +80,7 @@ def export(
 ) -> None:
     """Write every pair, with the file that it came from."""
     from entails.counts.causes_default import open_causes
-    from entails.reports.rows import record_blocks, record_lines
+    from entails.reports.tables import record_blocks, record_lines
 
     with open_display():
         database = open_causes(causes)

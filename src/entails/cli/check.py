@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from entails.cli.delivery import (
+from entails.cli.display import Display, open_display
+from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
+from entails.cli.options import positional, read_input_once, with_method_options
+from entails.cli.outputs import (
+    Output,
     Ray,
     batch_results,
     choose_format,
@@ -16,10 +20,6 @@ from entails.cli.delivery import (
     protect_inputs,
     require_batch,
 )
-from entails.cli.display import Display, open_display
-from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
-from entails.cli.options import positional, read_input_once, with_method_options
-from entails.cli.outputs import Output
 from entails.cli.streams import note, own_files
 from entails.errors import InputError
 from entails.judges.table import METHODS

@@ -130,7 +130,7 @@ def tac(
     from entails.evaluation.summary import signature
     from entails.evaluation.tac import answer_topics, check_coverage, score_answers
     from entails.evaluation.tac_files import find_gold, read_answers, read_topics, submission_xml
-    from entails.reports.rows import record_lines
+    from entails.reports.tables import record_lines
 
     if not Path(source).is_dir():
         answers = read_answers(source)

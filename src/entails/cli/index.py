@@ -35,6 +35,6 @@ def index(
             f"{done.unchanged:,} unchanged.\n"
         )
     else:
-        from entails.reports.rows import record_lines
+        from entails.reports.tables import record_lines
 
         write("".join(record_lines([done], output_format)))

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from entails.cli.delivery import choose_format, format_option, printing_to, protect_inputs
 from entails.cli.display import open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
-from entails.cli.outputs import Output, quoted_files
+from entails.cli.outputs import Output, choose_format, format_option, printing_to, protect_inputs, quoted_files
 from entails.cli.streams import note, own_files
 from entails.errors import InputError
 from entails.judges.table import METHODS

@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
-from entails.cli.delivery import (
+from entails.cli.display import open_display
+from entails.cli.options import positional, read_input_once, with_method_options
+from entails.cli.outputs import (
+    Output,
     Ray,
     batch_results,
     choose_format,
@@ -14,9 +17,6 @@ from entails.cli.delivery import (
     protect_inputs,
     require_batch,
 )
-from entails.cli.display import open_display
-from entails.cli.options import positional, read_input_once, with_method_options
-from entails.cli.outputs import Output
 from entails.errors import InputError
 from entails.judges import JUDGES, judge
 from entails.options import Options

@@ -1,4 +1,4 @@
-"""`entails train`, `augment` and `rte`: get labelled pairs, make more, and fit one of the papers' judges to them."""
+"""`entails train`, `calibrate`, `augment` and `rte`: fit a method to labelled data, and make or find such data."""
 
 from typing import Annotated
 
@@ -6,8 +6,9 @@ import typer
 
 from entails.cli.display import open_display
 from entails.cli.options import positional, read_input_once, with_method_options
-from entails.cli.outputs import Output, PairFormat, emit, emit_pairs, pair_format
+from entails.cli.outputs import Output, PairFormat, emit, emit_pairs, pair_format, protect_inputs
 from entails.cli.streams import note
+from entails.judges.table import METHODS
 from entails.options import Options
 from entails.saving import check_output
 from entails.training.train import TRAINABLE
@@ -88,3 +89,41 @@ def rte(
     if not pairs:
         note("no pair passes these filters")
     emit_pairs(pairs, kind, output)
+
+
+@with_method_options({"neural": METHODS["neural"]}, without=("calibration", "explain"))
+def calibrate(
+    cases: Annotated[str, positional("CASES")],
+    sources: Annotated[list[str] | None, positional("SOURCE")] = None,
+    *,
+    output: Annotated[str, typer.Option(metavar="FILE", help="The file to write.")] = "calibration.json",
+    options: Options,
+) -> None:
+    """Fit the verdicts to your own labels, and write a file for --calibration.
+
+    CASES is as for check --batch, with a label on each claim, or spans or expect on each answer. Or it is the labels
+    that the report saved; then name each SOURCE that was checked, or the file of the batch.
+    """
+    read_input_once(cases, *sources or ())
+    protect_inputs(output, [cases, *(sources or ())], options)
+
+    from entails.evaluation.cases import read_labelled
+    from entails.reports.phrases import counted
+    from entails.reports.tables import aligned, percent
+    from entails.training.calibrate import calibrate as fit
+
+    with open_display() as display:
+        fitted = fit(read_labelled(cases, sources or (), on_unreadable=display.leave_out), name=cases, **options)
+    emit([fitted.decision.to_json()], output)
+    gain = 100 * (fitted.after - fitted.before)
+    advice = f"Use it with --calibration {output}" if gain > 0 else "It gains nothing, so keep the default"
+    items = " and ".join(counted(n, noun) for n, noun in ((fitted.claims, "claim"), (fitted.answers, "answer")) if n)
+    rows = [[name, *map(percent, pair)] for name, pair in fitted.answer_measures.items()]
+    emit(
+        [
+            f"Right verdicts on {items}: {fitted.before:.1%} by default, "
+            f"{fitted.after:.1%} calibrated (cross-validated), {gain:+.1f} points.\n",
+            *(aligned([["% of answers", "default", "calibrated"], *rows]) if rows else ()),
+            f"Wrote {output}. {advice}.\n",
+        ]
+    )

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from entails.reports.jsonl import json_lines, to_json
 from entails.reports.phrases import counted, printable
-from entails.reports.rows import aligned, percent, record_lines
-from entails.reports.tables import csv_line
+from entails.reports.tables import aligned, csv_line, percent, record_lines
 
 if TYPE_CHECKING:
     from entails.evaluation.summary import Comparison, Scores

@@ -110,7 +110,7 @@ def parse_case(
         raise InputError(f"the case is {kind_of(record)}; give an object with 'sources', and 'claims' or 'answer'")
     fields: dict[str, Any] = pick(plain_record(record), (_SOURCES, *_OTHER_COLUMNS))
     if "messages" in fields:
-        fields = _from_chat(fields) | fields
+        fields = {**_from_chat(fields), **fields}
     if any(v is not None and is_missing(v) and _ANSWER.matches([str(name)]) for name, v in record.items()):
         fields.setdefault("answer", "")  # pandas reads an empty cell as NaN
     if needs_sources and "sources" not in fields:
@@ -157,7 +157,7 @@ def _answer(fields: Mapping[str, object], *, has_claims: bool) -> str | None:
     return answer
 
 
-def _from_chat(fields: Mapping[str, Any]) -> dict[str, object]:
+def _from_chat(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The last message is the answer, the user's last is the question, and the sources are what tools gave."""
     has_own = not fields.keys().isdisjoint(("claims", "claim", "answer"))
     if not isinstance(messages := fields["messages"], list | tuple):

@@ -15,10 +15,10 @@ from entails.readers.inline import between
 from entails.readers.json_documents import json_documents
 from entails.readers.language import require_english
 from entails.readers.markdown import markdown_document
-from entails.readers.passages import laid_out
 from entails.readers.records import Unreadable
 from entails.readers.slides import pptx_document
 from entails.readers.spreadsheets import delimited_document, workbook_document
+from entails.readers.values import laid_out
 from entails.saving import StrPath
 from entails.text.document import Document
 

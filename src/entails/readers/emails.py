@@ -16,7 +16,7 @@ from entails.readers.builder import Report, fold, report_unread
 from entails.readers.decoding import decode
 from entails.readers.files import InputFile
 from entails.readers.html import html_document
-from entails.readers.passages import laid_out
+from entails.readers.values import laid_out
 from entails.text.document import Document
 from entails.text.words import encodable
 

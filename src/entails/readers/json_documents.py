@@ -11,8 +11,7 @@ from entails.readers.decoding import decode
 from entails.readers.fields import Column, located
 from entails.readers.files import InputFile, place
 from entails.readers.json_records import json_records
-from entails.readers.passages import laid_out
-from entails.readers.values import DOCUMENT_COLUMNS, to_document
+from entails.readers.values import DOCUMENT_COLUMNS, laid_out, to_document
 from entails.text.document import Document
 
 _KNOWN = (*DOCUMENT_COLUMNS, Column("metadata", ("meta", "url", "source", "type")))

@@ -10,12 +10,12 @@ from statistics import median_low
 
 from entails.errors import InputError
 from entails.readers.builder import DocumentBuilder, Piece, fold
+from entails.readers.containers import check_streams
 from entails.readers.inline import merge
 from entails.readers.linearise import Cell, add_table
 from entails.readers.pdf_columns import regions
 from entails.readers.pdf_lines import FIGURE, Line, page_lines, text_of
 from entails.readers.pdf_pages import Page, read_pages
-from entails.readers.pdf_streams import check_streams
 from entails.readers.pdf_tables import Table, split_tables
 from entails.text.document import Document
 from entails.text.layout import BOX, MARKER, SENTENCE_END, UNFINISHED, plain_blocks

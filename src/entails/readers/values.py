@@ -1,6 +1,7 @@
 """Documents and claims from the values of JSON and of the Python API: strings, mappings, objects and DataFrames."""
 
 import os
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,9 +13,11 @@ from typing import Any, Protocol
 from entails.errors import InputError, LimitError, UnreadableFileWarning, require_type
 from entails.readers import limits
 from entails.readers.fields import Column, as_name, as_text, is_missing, kind_of, located, pick
+from entails.readers.json_layout import json_blocks, json_fields
 from entails.readers.language import require_english
-from entails.readers.passages import laid_out
+from entails.readers.markdown import markdown_document
 from entails.readers.records import Claim, Span, Unreadable
+from entails.readers.subtitles import is_transcript, transcript
 from entails.text.document import Document, Origin
 
 
@@ -132,7 +135,8 @@ def _with_origin(source: object, position: int) -> Document:
     given = as_name(own.get("id"), "the id")
     # An object's own id is most often a random one of its store's.
     names = [given, *filed] if isinstance(source, Mapping) else [*filed, _label(own.get("parent")), given]
-    name, *aliases = [*filter(None, names)] or [None]
+    aliases = list(filter(None, names))
+    name = aliases.pop(0) if aliases else None
     title = own.get("title", _label(metadata.get("title")))
     document = to_document({"text": own["text"], "id": name, "title": title, "date": own.get("date")}, str(position))
     chunk = position if name is not None and name != given else None
@@ -254,3 +258,28 @@ def _span(item: object) -> Span:
         if document is not None and isinstance(start, int) and isinstance(end, int) and 0 <= start <= end:
             return Span(document, start, end)
     raise InputError('the evidence is malformed; write each as {"document": ID, "start": 0, "end": 20}')
+
+
+# A table's rule, a fence, bold type or a link. Plain text has headings and lists too, and keeps its line breaks.
+_MARKDOWN = re.compile(
+    r"^[ \t>]*+(?:```|~~~|\|?[ :]*+-++[ :]*+\|[-|: \r]*+$)|(?<![\w*])\*\*\w[^*\n]{0,200}+\*\*|\]\(https?://",
+    re.MULTILINE,
+)
+
+
+def laid_out(document: Document) -> Document:
+    r"""Give a document without blocks those of its JSON, Markdown or cues. Its text, and so every offset, is unchanged.
+
+    >>> laid_out(Document("0", "| Plan | Seats |\n|---|---|\n| Team | 5 |")).blocks[0].kind
+    'row'
+    """
+    if document.blocks is not None:
+        return document
+    if (fields := json_fields(document.text)) is not None:
+        return replace(document, blocks=json_blocks(document.text, fields))
+    if is_transcript(document.text):
+        return transcript(document)
+    if _MARKDOWN.search(document.text):
+        marked = markdown_document(document.text, document.id)
+        return replace(document, title=document.title or marked.title, blocks=marked.blocks, hidden=marked.hidden)
+    return document

@@ -1,5 +1,6 @@
 """The table of output formats. Each imports its code when it is used, so that `--help` stays quick."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
@@ -86,8 +87,29 @@ def write_report(
         if kind == "cases":
             return html_cases(results, sources, asked)
         return html_report(kind, results, sources, left_out, asked)
-    if not left_out:
-        return FORMATS[name](kind, results)
-    from entails.reports.left_out import ADDERS
+    chunks = FORMATS[name](kind, results)
+    return _with_left_out(name, chunks, left_out) if left_out else chunks
 
-    return ADDERS[name](FORMATS[name](kind, results), left_out)
+
+def _with_left_out(name: str, chunks: Iterator[str], files: Sequence[Unreadable]) -> Iterator[str]:
+    """Name the files that were left out, so that a report says so wherever it is sent.
+
+    JSONL and CSV put them on the first record, since programs count on one record for each item.
+    """
+    from entails.reports.jsonl import json_text, to_json
+    from entails.reports.lines import render
+    from entails.reports.tables import csv_line
+    from entails.reports.text import left_out_text
+
+    if name == "jsonl":
+        yield json_text(json.loads(next(chunks, "{}")) | {"left_out": to_json(list(files))}) + "\n"
+        yield from chunks
+    elif name == "csv":
+        rows = (row for chunk in chunks for row in chunk.removesuffix("\n").split("\n"))
+        header = next(rows, "")
+        first = next(rows, "," * header.count(","))  # a digest may have no news
+        yield f"{header},left_out\n{first},{csv_line([' | '.join(map(str, files))])}"
+        yield from (f"{row},\n" for row in rows)
+    else:
+        yield from chunks
+        yield from render(left_out_text(files))

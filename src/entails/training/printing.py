@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from entails.evaluation.printing import coverage_text
 from entails.judges.fitted import Fitted
 from entails.reports.phrases import counted, printable
-from entails.reports.rows import percent
+from entails.reports.tables import percent
 
 
 def training_lines(fitted: Fitted, path: str) -> Iterator[str]:
