@@ -17,6 +17,7 @@ FACT = "The ferry carries 300 passengers."
 TIMETABLE = "The first boat leaves at seven."
 LONG_ANSWER = " ".join(f"The ferry made {n} crossings in May." for n in range(100, 160))
 MIB = 2**20
+LAPTOP, PHONE = {"width": 1366, "height": 657}, {"width": 320, "height": 568}
 
 # The server's real reply to a check, held after 16 verdicts until the test calls valve.open() or valve.cut().
 VALVE = """
@@ -57,7 +58,7 @@ def folder(served):
 @pytest.fixture
 def tab(page, served, folder):
     """The Check tab of the server of `folder`, in a laptop's window."""
-    page.set_viewport_size({"width": 1366, "height": 657})
+    page.set_viewport_size(LAPTOP)
     page.goto(served[1])
     expect(page.locator("[data-tab=check] .served")).to_contain_text("1 document")
     return page.locator("[data-tab=check]")
@@ -102,6 +103,15 @@ def quoted(tab):
     return {found["text"] for line in saved(tab, "jsonl").splitlines() for found in json.loads(line)["evidence"]}
 
 
+def expect_to_fit(page):
+    beyond = """[...document.querySelectorAll("a, button, input, textarea, select, summary, li, h1, h3, dd, .badge")]
+      .filter((node) => node.checkVisibility())
+      .filter((node) => { const box = node.getBoundingClientRect(); return box.left < 0 || box.right > innerWidth; })
+      .map((node) => node.outerHTML.slice(0, 80))"""
+    assert page.evaluate(beyond) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
 def unlock(page, strict):
     page.fill("#token", strict.headers["Authorization"].split()[1])
     page.keyboard.press("Enter")
@@ -122,7 +132,8 @@ def test_files_are_uploaded_and_a_chosen_claim_is_highlighted(page, api):
     expect(page.locator("mark.current")).to_be_in_viewport()
 
 
-def test_the_other_tabs_run_their_examples(page, api):
+def test_the_other_tabs_run_their_examples_on_a_narrow_phone(page, api):
+    page.set_viewport_size(PHONE)
     for tab, part, text in (
         ("novel", ".chip[data-outcome=conflicting]", "1 conflicting"),
         ("pair", ".alignment", "physician"),
@@ -133,6 +144,7 @@ def test_the_other_tabs_run_their_examples(page, api):
         if not page.locator(f"[data-tab={tab}] .results > *").count():
             page.click(f"[data-tab={tab}] .sample")
         expect(page.locator(f"[data-tab={tab}] {part}").first).to_contain_text(text)
+        expect_to_fit(page)
 
 
 @pytest.fixture
@@ -146,9 +158,9 @@ def halfway(page, tab, tmp_path):
     return tab
 
 
-@pytest.mark.parametrize("size", [(1366, 657), (320, 568)])
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_progress_stop_and_warnings_stay_in_view(page, halfway, size):
-    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    page.set_viewport_size(size)
     for top in (0, 100_000):
         page.evaluate("top => scrollTo(0, top)", top)
         for part in (".status", ".stop", "progress", ".warning"):
@@ -467,24 +479,16 @@ def test_a_refused_request_gives_its_cause_and_loses_nothing(page, tab, reply, m
 
 
 def test_everything_is_within_a_narrow_phones_width(page, tab, tmp_path):
-    def expect_to_fit():
-        beyond = """[...document.querySelectorAll("a, button, input, textarea, select, summary, li, h1, h3, dd")]
-          .filter((node) => node.checkVisibility())
-          .filter((node) => { const box = node.getBoundingClientRect(); return box.left < 0 || box.right > 320; })
-          .map((node) => node.outerHTML.slice(0, 80))"""
-        assert page.evaluate(beyond) == []
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
-
-    page.set_viewport_size({"width": 320, "height": 568})
+    page.set_viewport_size(PHONE)
     name = "a_very_long_name_" * 8
     drop(page, "#sources", write(tmp_path / f"{name}.txt", FACT), write(tmp_path / f"{name}.pdf", "%PDF-1"))
     expect(tab.locator(".attachment")).to_have_count(2)
     tab.locator(".served summary").click()
     check(tab, FACT)
-    expect_to_fit()
+    expect_to_fit(page)
     page.get_by_role("link", name="API", exact=True).click()
     page.locator(".operation summary").first.click()
-    expect_to_fit()
+    expect_to_fit(page)
     page.get_by_role("link", name="Senses").click()
     page.fill("#words", "The bass swam close to the bank of the river. " * 8)
     page.select_option("#sense-method", "first-sense")
@@ -493,4 +497,4 @@ def test_everything_is_within_a_narrow_phones_width(page, tab, tmp_path):
     expect(page.locator(".sense.best")).to_contain_text("bank.n.01")
     expect(page.locator(".sense.best")).to_be_in_viewport(ratio=1)
     expect(page.locator(".term[aria-pressed=true]")).to_be_in_viewport(ratio=1)
-    expect_to_fit()
+    expect_to_fit(page)

@@ -73,9 +73,11 @@ export class EvidenceWork {
   }
 }
 
+/** It takes one line until it is opened, since it stays in view above the evidence. */
 function notice(files) {
-  const count = new Set(files.map(({ path }) => path)).size;
-  const summary = el("summary", {}, `${counted(count, "file")} left out, in whole or in part`);
+  const names = [...new Set(files.map(({ path }) => path))];
+  const title = el("b", {}, `${counted(names.length, "file")} left out`);
+  const summary = el("summary", {}, title, el("span.aside", {}, `in whole or in part: ${names.slice(0, 20).join(", ")}`));
   const list = el("ul", { tabindex: "0" }, files.map(({ reason }) => el("li", {}, reason)));
-  return count && el("div.warning", { role: "alert" }, el("details", { open: NARROW.matches ? undefined : "" }, summary, list));
+  return names.length && el("div.warning", { role: "alert" }, el("details", {}, summary, list));
 }

@@ -3,7 +3,6 @@ import { json } from "./client.js";
 
 const MOST_FILES = 10_000;
 const HIDDEN = /^(\.|~\$|(Thumbs\.db|desktop\.ini|__MACOSX)$)/; // what the command passes over in a folder
-const PASTED = "Pasted text";
 const NAME_ORDER = new Intl.Collator("en", { numeric: true });
 
 /** What the text boxes that take files share. A subclass has its `files`, and can `take` pairs of a name and a file. */
@@ -159,7 +158,8 @@ export class FileField extends DropField {
   /** Return the files and the pasted text, as the server takes them. Those among `checked` are no sources. */
   async uploads(checked = []) {
     const own = new Set(checked.map(identity));
-    const pasted = this.box.value.trim() ? [[this.#free(PASTED), { file: new File([this.box.value], PASTED) }]] : [];
+    const typed = new File([this.box.value], this.#free(this.field.dataset.pasted ?? "Pasted text"));
+    const pasted = this.box.value.trim() ? [[typed.name, { file: typed }]] : [];
     const upload = async ([name, { file, refusal }]) => {
       if (refusal) return { name, refusal };
       if (own.has(identity(file))) return { name, refusal: `${name}: it is the text that is being checked` };

@@ -10,7 +10,7 @@ export class Tab {
   #disposable;
 
   /**
-   * `work` is given a `Run`. `noun` is what it counts.
+   * `work` is given the `run` below, and ends once its signal is aborted. `noun` is what it counts.
    * `fingerprint` returns whatever the results depend on besides the form's own controls.
    * `mayStart` says whether the results that are shown may be replaced.
    */
@@ -87,7 +87,6 @@ export class Tab {
     const share = () => (count.total ? `${count.done.toLocaleString("en")} of ${counted(count.total, this.noun)}` : "");
     const earlier = this.section.dataset.results;
     let [input, hasBegun] = [this.#input(), false];
-    /** @typedef Run What a tab's work is given. Nothing of an abandoned run reaches the page. */
     const run = {
       signal: own.signal,
       /** Note that the form is being read now. */
@@ -112,7 +111,8 @@ export class Tab {
     this.#enter("running", "Working…");
     let failure = null;
     try {
-      await this.work(run);
+      const stopped = new Promise((_, reject) => own.signal.addEventListener("abort", reject));
+      await Promise.race([this.work(run), stopped]);
     } catch (error) {
       failure = error;
     }

@@ -26,7 +26,7 @@ export async function showMethods(run, batches) {
 
 function method({ method: name, label, scores, reasons }) {
   const measure = "margin" in scores ? "margin" : label;
-  const score = measure in scores && `${measure === "margin" ? "margin" : "probability"} ${scores[measure].toFixed(2)}`;
+  const score = measure in scores && (measure === "margin" ? `margin ${scores.margin.toFixed(2)}` : percent(scores[label]));
   const all = Object.entries(scores).map(([key, value]) => `${key} ${value.toFixed(3)}`);
   return el(
     "details.method",

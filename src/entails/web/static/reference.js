@@ -22,18 +22,20 @@ export function showReference(section, specification) {
   }
 
   function table(name) {
-    const { properties, required = [] } = schemas[name];
+    const { properties, required = [], examples: [example] = [{}] } = schemas[name];
+    const isMain = ([field]) => required.includes(field) || field in example;
+    const fields = Object.entries(properties).sort((a, b) => isMain(b) - isMain(a));
     const row = ([field, schema]) => [
       el("dt", {}, el("code", {}, field), required.includes(field) && el("span.aside", {}, " required")),
       el("dd", {}, el("span.file", {}, typeOf(schema)), el("p", {}, withCode(schema.description))),
     ];
-    return [el("h3", {}, name), el("dl", {}, Object.entries(properties).map(row))];
+    return [el("h3", {}, name), el("dl", {}, fields.map(row))];
   }
 
   function operation(path, verb, { description, requestBody, responses }) {
     const example = requestBody && JSON.stringify(resolve(bodyOf(requestBody)).examples[0], null, 2);
     const box = example && el("textarea", { "aria-label": "Request body", rows: 9, spellcheck: "false" }, example);
-    const output = el("pre", { role: "status" });
+    const output = el("pre", { role: "status", tabindex: "0", "aria-label": "Reply" });
     let latest;
     const onclick = async () => {
       latest?.abort();

@@ -45,9 +45,9 @@ export class SourceChoice {
     if (served) {
       const { documents, names, left_out: leftOut } = served;
       const more = documents > names.length && el("li", {}, `and ${(documents - names.length).toLocaleString("en")} more`);
-      const unread = leftOut.length && el("span.problem", {}, `, ${counted(leftOut.length, "file")} left out`);
+      const unread = leftOut.length && el("span.problem", {}, `${counted(leftOut.length, "file")} left out`);
       const items = [leftOut.map(({ reason }) => el("li.problem", {}, reason)), names.map((name) => el("li", {}, name)), more];
-      const summary = el("summary", {}, el("span", {}, `${counted(documents, "document")} on the server`, unread));
+      const summary = el("summary", {}, el("span", {}, `${counted(documents, "document")} served`, unread && " · ", unread));
       fill(this.about, el("details", {}, summary, el("ul", { tabindex: "0" }, items)));
     }
     this.#draw(isFirst ? undefined : this.#radios.value);
