@@ -323,6 +323,28 @@ def test_bad_files_are_each_marked_and_the_rest_are_checked(page, tab, tmp_path)
     expect(tab.locator("mark.current")).to_have_text(FACT)
 
 
+def test_a_bad_or_replaced_file_keeps_its_number_for_citations(page, tab, tmp_path):
+    files = [write(tmp_path / name, text) for name, text in (("a.pdf", "%PDF-1"), ("b.txt", "Old."), ("c.txt", "No."))]
+    drop(page, "#sources", *files)
+    expect(tab.locator(".attachment")).to_have_count(3)
+    drop(page, "#sources", write(files[1], FACT))
+    expect(tab.locator(".note").first).to_contain_text("Replaced")
+    check(tab, "The ferry carries 300 passengers [2].")
+    assert [cited["document"] for cited in json.loads(saved(tab, "jsonl"))["citations"]] == ["b.txt"]
+
+
+def test_what_is_new_goes_on_past_a_bad_file(page, tab, tmp_path):
+    page.get_by_role("link", name="What’s new").click()
+    tab = page.locator("[data-tab=novel]")
+    drop(page, "#new", write(tmp_path / "a.pdf", "%PDF-1"))
+    expect(tab.locator(".attachment")).to_have_count(1)
+    check(tab, until="failed")
+    expect(tab.locator(".attachment.bad")).to_contain_text("a.pdf")
+    tab.locator("#new").fill(TIMETABLE)
+    check(tab)
+    expect(tab.locator(".status")).to_have_text("Finished: 1 sentence.")
+
+
 def test_neither_the_answer_nor_a_saved_report_is_its_own_source(page, tab, tmp_path):
     check(tab, FACT)
     write(tmp_path / "docs/report.csv", saved(tab, "csv"))

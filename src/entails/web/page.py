@@ -139,7 +139,10 @@ async def pair(form: PairForm, service: Shared) -> StreamingResponse:
 
 
 def read_uploads(uploads: Iterable[Upload]) -> tuple[list[Document], list[Unreadable]]:
-    """Return the files' documents, and what was left out. As in a folder, a bad file does not stop the rest."""
+    """Return the files' documents, and what was left out. As in a folder, a bad file does not stop the rest.
+
+    One that was added by itself keeps its place as a blank document, so that a citation's number still names the next.
+    """
     documents, left_out, owners = list[Document](), list[Unreadable](), dict[str, str]()
     for upload in uploads:
         try:
@@ -150,6 +153,9 @@ def read_uploads(uploads: Iterable[Upload]) -> tuple[list[Document], list[Unread
             documents += found
         except InputError as error:
             left_out.append(Unreadable(upload.name, str(error)))
+            if "/" not in upload.name and upload.name not in owners:
+                owners[upload.name] = upload.name
+                documents.append(Document(upload.name, ""))
     return documents, left_out
 
 
@@ -188,7 +194,7 @@ def _describe(served: Collection) -> Line:
 
 
 def _sources(service: Service, form: SourcesForm, own: Sequence[Document]) -> Collection:
-    if not (own or form.served):
+    if not (form.served or any(document.text for document in own)):
         raise InputError("none of the sources can be read; paste text, or add another file")
     return service.sources(own or None, with_served=form.served)
 

@@ -133,17 +133,19 @@ export class FileField extends DropField {
   async take(files) {
     const about = await this.server.about().catch(() => null); // without it, the size is refused when the check starts
     const before = new Map(this.#attached);
-    const tops = new Set(files.map(([name]) => top(name)));
-    for (const name of before.keys()) if (tops.has(top(name))) this.#attached.delete(name);
+    const added = new Map();
     for (const [name, file] of files.sort(([a], [b]) => NAME_ORDER.compare(a, b))) {
-      this.#attached.set(this.#free(name), { file, refusal: about && oversize(name, file, about) });
+      added.set(free(name, added), { file, refusal: about && oversize(name, file, about) });
     }
+    const tops = new Set([...added.keys()].map(top));
+    const kept = [...before].filter(([name]) => added.has(name) || !tops.has(top(name)));
+    this.#attached = new Map([...kept, ...added]); // a replaced file keeps its place, by which it may be cited
     const replaced = [...before].filter(([name, { file }]) => {
       const now = this.#attached.get(name)?.file;
       return !now || identity(now) !== identity(file);
     });
     const keepBoth = () => {
-      for (const [name, attachment] of replaced) this.#attached.set(this.#free(name), attachment);
+      for (const [name, attachment] of replaced) this.#attached.set(free(name, this.#attached), attachment);
       fill(this.note);
       this.#update();
       this.box.focus();
@@ -158,7 +160,7 @@ export class FileField extends DropField {
   /** Return the files and the pasted text, as the server takes them. Those among `checked` are no sources. */
   async uploads(checked = []) {
     const own = new Set(checked.map(identity));
-    const typed = new File([this.box.value], this.#free(this.field.dataset.pasted ?? "Pasted text"));
+    const typed = new File([this.box.value], free(this.field.dataset.pasted ?? "Pasted text", this.#attached));
     const pasted = this.box.value.trim() ? [[typed.name, { file: typed }]] : [];
     const upload = async ([name, { file, refusal }]) => {
       if (refusal) return { name, refusal };
@@ -176,12 +178,6 @@ export class FileField extends DropField {
     const reasons = new Map(leftOut.map(({ path, reason }) => [path, reason]));
     for (const [name, attachment] of this.#attached) attachment.problem = reasons.get(name);
     this.#draw();
-  }
-
-  #free(wanted) {
-    let name = wanted;
-    for (let n = 2; this.#attached.has(name); n++) name = wanted.replace(/(\.[^./]*)?$/, ` (${n})$1`);
-    return name;
   }
 
   #update() {
@@ -209,8 +205,7 @@ export class FileField extends DropField {
         el("button.quiet", { type: "button", "aria-label": `Remove ${title}`, onclick: remove }, "×"),
       );
     };
-    const chips = [...groups].map(chip);
-    fill(this.list, chips.sort((a, b) => b.matches(".bad") - a.matches(".bad")));
+    fill(this.list, [...groups].map(chip));
   }
 }
 
@@ -241,6 +236,13 @@ function bytes(count, round) {
 /** The file, or the folder with its slash, that a name starts with. */
 function top(name) {
   return name.match(/^[^/]*\/?/)[0];
+}
+
+/** Number a name that is taken, as in "notes (2).md". */
+function free(wanted, taken) {
+  let name = wanted;
+  for (let n = 2; taken.has(name); n++) name = wanted.replace(/(\.[^./]*)?$/, ` (${n})$1`);
+  return name;
 }
 
 function identity(file) {
