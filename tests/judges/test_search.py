@@ -1,6 +1,8 @@
 import pytest
 
 import entails
+from entails.judges.parses import parse_sentences
+from entails.judges.sagan.entities import acronyms, may_name, name_key
 from entails.judges.table import METHODS
 
 SOURCES = [
@@ -55,3 +57,30 @@ def test_every_method_finds_nothing_in_unrelated_or_empty_sources(corpus, method
     for sources in (corpus, entails.Corpus.from_texts([""])):
         [result] = sources.check(["Glaciers melt."], method=method)
         assert (result.verdict, result.evidence) == ("unsupported", ())
+
+
+def test_no_sentence_is_passed_over_for_a_name_that_it_has():
+    texts = [
+        "The U.N.'s envoy met Dr. J. R. Smith at the Bank of  England.",
+        "Shares of Acme Ltd.Smith Bros. and AT&T rose 10%, said O'Neil-Park Inc's Muñoz.",
+        "It cannot be the World Seed Bank (WSB), nor St. Mary’s.",
+    ]
+    for parse in parse_sentences(texts):
+        assert parse.names
+        assert all(may_name(parse.text, key) for name in parse.names for key in (name_key(name), *acronyms(name)))
+
+
+def test_parsing_only_what_a_claim_needs_changes_no_result():
+    known = [f"Ships called at {port} on day {n}." for n in range(8) for port in ("Lisbon", "Oslo", "New York")]
+    corpus = entails.Corpus.from_texts([*known, "Some ships were inspected by the World Health Organization."])
+    claims = [
+        "Ships called at Oslo and Lisbon.",
+        "Ships called at Peru.",
+        "The WHO called ships to Oslo.",
+        "Ships call.",
+    ]
+    quick, whole = (corpus.check(claims, method="entities", explain=explain) for explain in (False, True))
+    assert [(r.verdict, r.evidence, r.reasons) for r in quick] == [
+        (r.verdict, r.evidence, r.reasons[:1]) for r in whole
+    ]
+    assert {result.verdict for result in quick} == {"supported", "unsupported"}

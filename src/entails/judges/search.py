@@ -44,14 +44,18 @@ class JudgedSearch:
         self._top = options.get("top")
 
     def check(self, queries: Sequence[Query]) -> list[Finding]:
-        return [self._decide(query) for query in queries]
+        found = [candidates(query, self._top) for query in queries]
+        self.read_ahead(queries, found)
+        return list(map(self._decide, queries, found))
+
+    def read_ahead(self, queries: Sequence[Query], found: Sequence[Sequence[int]]) -> None:
+        """Start any work on the candidates that other cores can do."""
 
     def judge_candidates(self, query: Query, numbers: Sequence[int]) -> list[Judgement]:
         """Judge whether each of these sentences entails the claim."""
         return self.judge.judge([Pair(str(number), with_lead_in(query, number), query.claim) for number in numbers])
 
-    def _decide(self, query: Query) -> Finding:
-        numbers = candidates(query, self._top)
+    def _decide(self, query: Query, numbers: Sequence[int]) -> Finding:
         judged = sorted(zip(numbers, self.judge_candidates(query, numbers), strict=True), key=lambda x: -x[1].margin)
         reasons = judged[0][1].reasons if judged else ()
         entailing = [query.quote(n, "entailment", found.margin) for n, found in judged if found.label == "entailment"]
