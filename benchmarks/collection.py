@@ -1,7 +1,7 @@
 """Time a stored index: python -m benchmarks.collection FOLDER CLAIMS.txt WORK
 
-FOLDER holds text files. A tenth of them, evenly spread, make the smaller index. WORK is a folder for the indexes
-and a copy of the files.
+FOLDER holds text files; if there is none, it is filled with about a million sentences of NLTK's corpora. A tenth of the
+files, evenly spread, make the smaller index. WORK is a folder for the indexes and a copy of the files.
 """
 
 import shutil
@@ -12,6 +12,20 @@ from pathlib import Path
 
 from benchmarks.processes import ENTAILS, measure
 from entails import Corpus
+from entails.resources.packages import package_folder
+
+CORPORA = ("abc", "gutenberg", "movie_reviews", "reuters", "state_union")
+FILES, CHARACTERS = 6000, 20_000
+
+
+def fill(folder: Path) -> None:
+    paths = (path for name in CORPORA for path in sorted(package_folder(name).rglob("*")) if path.is_file())
+    text = "\n\n".join(path.read_text("latin-1") for path in paths if path.name != "cats.txt")
+    starts = range(0, len(text) - CHARACTERS, CHARACTERS)
+    folder.mkdir(parents=True)
+    for n in range(FILES):
+        start = starts[n % len(starts)]
+        (folder / f"{n}.txt").write_text(text[start : start + CHARACTERS], encoding="utf-8")
 
 
 def build(index: Path, *sources: Path) -> None:
@@ -28,6 +42,8 @@ def spread(name: str, seconds: list[float]) -> None:
 
 def main(folder: Path, claims_file: Path, work: Path) -> None:
     claims = claims_file.read_text(encoding="utf-8").splitlines()
+    if not folder.exists():
+        fill(folder)
     large, small = work / "large.index", work / "small.index"
     folder = shutil.copytree(folder, work / "sources", dirs_exist_ok=True)
     files = sorted(filter(Path.is_file, folder.rglob("*")))

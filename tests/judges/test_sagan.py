@@ -5,9 +5,8 @@ import pytest
 
 import entails
 from entails.judges.sagan.features import FEATURES, NO_SYNSET, Concept, SaganFeatures
-from entails.judges.sagan.judge import read_together
+from entails.judges.sagan.judge import Svm, read_together
 from entails.judges.sagan.senses import choose_senses
-from entails.judges.sagan.svm import Svm
 from entails.wordnet import Taxonomy, WordNet, load_wordnet
 from entails.wordnet.compiler import compile_wordnet
 

@@ -11,7 +11,7 @@ from entails import Pair
 from entails.errors import InputError
 from entails.evaluation.rte import labelled_pairs
 from entails.judges.fitted import find_fitted
-from entails.judges.sagan.svm import Svm
+from entails.judges.sagan.judge import Svm
 from entails.training.learners import fit_svm
 from entails.training.shipped import DATA
 from entails.training.train import train

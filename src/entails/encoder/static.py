@@ -96,7 +96,7 @@ class _Alone(NamedTuple):
 
 def _make_table(model: "Model") -> Arrays:
     tokenizer = model.tokenizer
-    tokens: list[str] = [tokenizer.id_to_token(n) for n in range(tokenizer.get_vocab_size())]
+    tokens = [tokenizer.id_to_token(n) or "" for n in range(tokenizer.get_vocab_size())]
     first, last = tokenizer.encode("").ids
     vectors: list[NDArray[np.float32]] = []
     with progress.task("Compiling the word vectors", len(tokens)) as advance:

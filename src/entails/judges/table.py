@@ -18,16 +18,16 @@ JUDGES = {
     "causal-threshold": MethodEntry("entails.judges.causal:CausalThresholdJudge", (*_MEASURE, "causes")),
     "meta": _META,
     "meta-threshold": _META,
-    "cosine": MethodEntry("entails.judges.cosine:CosineJudge", _MEASURE),
-    "bleu": MethodEntry("entails.judges.bleu:BleuJudge", _MEASURE),
-    "levenshtein": MethodEntry("entails.judges.levenshtein:LevenshteinJudge", _MEASURE),
-    "glickman": MethodEntry("entails.judges.glickman:GlickmanJudge", (*_MEASURE, "counts")),
+    "cosine": MethodEntry("entails.judges.lexical:CosineJudge", _MEASURE),
+    "bleu": MethodEntry("entails.judges.lexical:BleuJudge", _MEASURE),
+    "levenshtein": MethodEntry("entails.judges.lexical:LevenshteinJudge", _MEASURE),
+    "glickman": MethodEntry("entails.judges.lexical:GlickmanJudge", (*_MEASURE, "counts")),
     "corley": MethodEntry("entails.judges.corley:CorleyJudge", (*_MEASURE, "counts")),
     "tree-edit": MethodEntry("entails.judges.tree_edit:TreeEditJudge", _MEASURE),
 }
 
 
-_OWN_SEARCHES = {"sagan": "entails.judges.sagan.search:SaganSearch"}
+_OWN_SEARCHES = {"sagan": "entails.judges.sagan.judge:SaganSearch"}
 METHODS = {
     "neural": MethodEntry("entails.verify.method:DefaultMethod", (*JUDGES["neural"].options, "calibration")),
     **{

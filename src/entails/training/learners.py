@@ -16,8 +16,7 @@ from entails.evaluation.measures import Flags, Numbers
 from entails.evaluation.summary import compare
 from entails.judges.fitted import Fitted
 from entails.judges.meta import bag_of_words, signed_margin
-from entails.judges.sagan.judge import SaganAnalyser, read_together
-from entails.judges.sagan.svm import Svm
+from entails.judges.sagan.judge import SaganAnalyser, Svm, read_together
 from entails.judges.table import load_judge
 from entails.options import Options
 from entails.readers.records import Pair

@@ -1,21 +1,70 @@
-"""Sagan (Castillo, 2010): coreference, eight WordNet features and a support vector machine."""
+"""Sagan (Castillo, 2010): coreference, eight WordNet features and a support vector machine, for pairs and corpora."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from entails.errors import InputError
 from entails.judges.fitted import Fitted, find_fitted
 from entails.judges.measures import listing
-from entails.judges.parses import parse_pairs
+from entails.judges.parses import parse_ahead, parse_groups, parse_pairs
 from entails.judges.sagan.features import FEATURES, NO_SYNSET, Concept, SaganFeatures, Sides
 from entails.judges.sagan.senses import ParsedPair, choose_senses
 from entails.judges.sagan.substitution import substitute
-from entails.judges.sagan.svm import Svm
+from entails.judges.search import JudgedSearch, with_lead_in
 from entails.judges.table import two_way
 from entails.options import Options, threshold_of
 from entails.readers.records import Pair
 from entails.results import Judgement
+from entails.statements import Query
 from entails.wordnet import load_comparer
 from entails.wordnet.ragged import Floats
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Svm:
+    """A fitted machine with a Gaussian kernel, as plain arrays.
+
+    margin(x) = bias + Σ weightᵢ · exp(−gamma · |(x − mean) / scale − vectorᵢ|²).
+    """
+
+    mean: Array
+    scale: Array
+    vectors: Array
+    weights: Array
+    gamma: Array
+    bias: Array
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], features: int) -> Self:
+        """Take what `to_data` gave. Raises ValueError unless it is a machine over this many features."""
+        arrays = [np.array(data[field.name], np.float64) for field in fields(cls)]
+        count = arrays[3].size
+        shapes = [(features,), (features,), (count, features), (count,), (), ()]
+        if (
+            [array.shape for array in arrays] != shapes
+            or not all(np.isfinite(a).all() for a in arrays)
+            or not arrays[1].all()
+        ):
+            raise ValueError("the arrays do not fit together")
+        return cls(*arrays)
+
+    def to_data(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name).round(8).tolist() for field in fields(self)}
+
+    def margins(self, rows: Array) -> Array:
+        """Return the signed margin of each row of features: above zero is the positive class."""
+        from scipy.spatial.distance import cdist
+
+        distances = cdist((rows - self.mean) / self.scale, self.vectors, "sqeuclidean")
+        return np.asarray(self.bias + np.exp(-self.gamma * distances) @ self.weights)
 
 
 def read_together(pairs: Sequence[Pair]) -> list[ParsedPair]:
@@ -80,3 +129,39 @@ class SaganJudge:
         if concept.synset == NO_SYNSET:
             return concept.word
         return f"{concept.word} ({self._analyser.wordnet.synset_at(concept.synset).name})"
+
+
+STRETCH = 100
+"""A longer document is resolved in stretches of this many sentences, so that a claim's cost has a bound."""
+
+
+class SaganSearch(JudgedSearch):
+    """Each candidate is read in its document, with the claim appended, before it is judged."""
+
+    judge: SaganJudge
+
+    def read_ahead(self, queries: Sequence[Query], found: Sequence[Sequence[int]]) -> None:
+        texts = (_texts(q, stretch) for q, own in zip(queries, found, strict=True) for stretch in _stretches(q, own))
+        parse_ahead(chain.from_iterable(texts))
+
+    def judge_candidates(self, query: Query, numbers: Sequence[int]) -> list[Judgement]:
+        stretches = _stretches(query, numbers)
+        documents = parse_groups([_texts(query, stretch) for stretch in stretches])
+        parsed: dict[int, ParsedPair] = {}
+        for (stretch, members), document in zip(stretches.items(), documents, strict=True):
+            *texts, claim = substitute(document, [*map(stretch.index, members), len(stretch)])
+            parsed |= {number: ([text], [claim]) for number, text in zip(members, texts, strict=True)}
+        return self.judge.judge_parsed(list(map(str, numbers)), [parsed[number] for number in numbers])
+
+
+def _stretches(query: Query, numbers: Sequence[int]) -> dict[range, list[int]]:
+    stretches: dict[range, list[int]] = defaultdict(list)
+    for number in numbers:
+        whole = query.index.documents[query.index.passages[number].document]
+        first = (number - whole.start) // STRETCH * STRETCH
+        stretches[whole[first : first + STRETCH]].append(number)
+    return stretches
+
+
+def _texts(query: Query, stretch: range) -> list[str]:
+    return [*(with_lead_in(query, number) for number in stretch), query.claim]
