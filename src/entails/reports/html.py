@@ -18,7 +18,9 @@ from entails.results import Novelty, Result
 from entails.saving import StrPath, as_path, check_output, replacing
 
 ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom.js", "sources.js", "answer.js", "overview.js", "review.js", "view.js", "report.js")
+SCRIPTS = tuple(
+    f"{name}.js" for name in ("dom", "sources", "answer", "claims", "summary", "overview", "review", "view")
+)
 _TITLES = {"claims": "Claim check", "checklist": "Checklist", "cases": "Batch check", "novelty": "What is new"}
 
 
@@ -38,11 +40,6 @@ def html_cases(
 ) -> Iterator[str]:
     """Yield a report on a batch."""
     return _page("cases", case_entries(results, cases, asked))
-
-
-def empty_report(kind: str) -> str:
-    """Return a report without results, which the view of a served page fills with its own."""
-    return "".join(_page(kind, ()))
 
 
 class Report:
@@ -101,7 +98,7 @@ def _is_from(answer: str, result: Result | Novelty | BadCase) -> bool:
 
 
 def _page(kind: str, items: Iterable[Entry], left_out: Sequence[Unreadable] = ()) -> Iterator[str]:
-    style, script = _read("base.css", "view.css"), _read(*_SCRIPTS)
+    style, script = _read("base.css", "view.css"), _read(*SCRIPTS, "report.js")
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     fields = {"title": _TITLES[kind], "kind": kind, "policy": policy, "style": style, "script": script}
     fields["left_out"] = _notice(left_out)

@@ -12,7 +12,7 @@ from entails import Citation, Corpus, Evidence, Novelty, Report, Result, Unbacke
 from entails.cli import main
 from entails.errors import InputError
 from entails.readers import BadCase, Case, to_documents
-from entails.reports.html import empty_report, html_cases
+from entails.reports.html import html_cases
 from entails.reports.html_entries import Asked, entries
 from entails.statements import from_answer
 from entails.text.document import Document
@@ -466,9 +466,9 @@ def test_the_browser_asks_before_unsaved_labels_are_lost(browser, tmp_path):
 # What a page that holds the view calls
 
 
-def test_a_view_that_grows_leaves_the_focus_in_a_field_and_makes_its_own_report(tab):
+def test_a_view_that_grows_leaves_the_focus_in_a_field(tab):
     found = json.dumps(list(entries(answer_results(), [CORPUS.index], Asked(ANSWER))))
-    tab.open(empty_report("claims"))
+    tab.open(Report([]).html)
     tab.evaluate("document.querySelector('main').replaceWith(el('textarea'), el('main'))")
     tab.evaluate("void (window.grown = new EvidenceView(document.querySelector('main'), 'claims'))")
     tab.click("textarea")
@@ -480,12 +480,10 @@ def test_a_view_that_grows_leaves_the_focus_in_a_field_and_makes_its_own_report(
         f"document.activeElement.blur(), grown.add({found}.slice(2, 5)), grown.reveal(), grown.markIncomplete()"
     )
     tab.press(*"ju")
-    html = tab.evaluate(f"grown.report({json.dumps(empty_report('claims'))}, [{json.dumps(SCRIPT)}])")
-    tab.evaluate("grown.close()")
-    tab.open(html)
     assert (len(tab.texts(".claim")), tab.text(".yours")) == (5, "corrected to unsupported")
-    assert tab.text(".left-out li") == SCRIPT
     assert tab.texts(".incomplete")
+    tab.evaluate("grown.close()")
+    assert not asks_before_leaving(tab)
 
 
 def test_a_notebook_shows_a_table_and_the_view(page):

@@ -6,17 +6,6 @@ addEventListener("DOMContentLoaded", () => {
   const view = new EvidenceView(root, root.dataset.kind);
   const lines = (document.getElementById("entries")?.textContent ?? "").split("\n").slice(0, -1); // less a torn one
   const objects = lines.filter(Boolean).map((line) => JSON.parse(line));
-  const warnings = objects.filter((object) => object.warning).map(({ warning }) => el("li", {}, warning));
-  if (warnings.length) {
-    root.before(
-      el(
-        "details.left-out",
-        { open: "" },
-        el("summary", {}, counted(warnings.length, "warning")),
-        el("ul", {}, warnings),
-      ),
-    );
-  }
   view.add(objects.filter((object) => object.outcome));
   if (!objects.at(-1)?.finished) view.markIncomplete();
   themeSwitch(document.getElementById("theme"));
