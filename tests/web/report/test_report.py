@@ -445,6 +445,38 @@ def test_a_review_goes_on_from_its_saved_labels(tab):
     assert tab.save_labels() == saved
 
 
+def review(page, html, keys, path):
+    page.set_content(html)
+    page.locator(".case, .square, .claim").first.click()
+    page.keyboard.type(keys)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save labels").click()
+    download.value.save_as(path)
+    return str(path)
+
+
+@pytest.mark.parametrize("way", ["answer", "each", "batch"])
+def test_eval_check_reads_the_saved_labels_beside_the_sources(page, written, tmp_path, capsys, way):
+    (answer := tmp_path / "answer.md").write_text(
+        "🚢 The **Marigold** has electric motors. Her refit cost a lot.", encoding="utf-8"
+    )
+    sources = EXAMPLES / ("cases.jsonl" if way == "batch" else "ferry")
+    arguments = ["--batch", sources] if way == "batch" else [sources, "--answer", answer, *["--each"] * (way == "each")]
+    labels = review(page, written("check", *arguments, "--method", "bm25"), "ad", tmp_path / "labels.jsonl")
+    main(["eval", "check", labels, "--sources", str(sources), "--method", "bm25", "--format", "jsonl"])
+    score = json.loads(capsys.readouterr().out.splitlines()[0])
+    assert (score["count"], score["measures"]["exact"]) == (2, 0.5)  # one accepted, and one corrected
+
+
+def test_calibrate_reads_the_saved_labels_beside_the_sources(page, tmp_path, capsys):
+    (source := tmp_path / "ferry.txt").write_text("The ferry is blue. It has 7 decks.")
+    claims = [*(f"Deck {n} is on a blue ferry." for n in range(1, 8)), *(f"It has {n} decks." for n in range(8, 21))]
+    html = Report([Result(str(n), claim, "supported", 0.9) for n, claim in enumerate(claims)]).html
+    labels = review(page, html, "a" * 7 + "c" * 13, tmp_path / "labels.jsonl")
+    main(["calibrate", labels, str(source), "--output", str(tmp_path / "calibration.json")])
+    assert "Right verdicts on 20 claims" in capsys.readouterr().out
+
+
 def test_typing_a_search_labels_nothing(tab):
     tab.open(claims_report())
     tab.press("/", *"locker is")

@@ -81,8 +81,9 @@ class WrittenAnswer {
       parts.push(...this.#runs(first, last));
     };
     for (const [first, last, citations] of marks.filter(([first]) => first >= start && first < end)) {
-      underlined(start, first);
-      parts.push(citationMark(citations));
+      const isSpaced = first > start && this.#characters[first - 1] === " ";
+      underlined(start, isSpaced ? first - 1 : first);
+      parts.push(isSpaced ? "\u00a0" : "", citationMark(citations)); // a mark stays on the line of its word
       start = last;
     }
     underlined(start, end);
