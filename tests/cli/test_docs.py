@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-GUIDES = ("check", "engine", "methods", "novelty", "senses", "similarity")
+GUIDES = ("check", "checker", "engine", "methods", "novelty", "senses", "similarity")
 PATHS = [ROOT / "README.md", *(ROOT / "docs" / f"{name}.md" for name in GUIDES)]
 PAGES = "".join(path.read_text(encoding="utf-8") for path in PATHS)
 OUTPUTS = dict(re.findall(r"^```console\n\$ entails ([^\n]+)\n(.*?)^```", PAGES, re.MULTILINE | re.DOTALL))

@@ -1,4 +1,4 @@
-"""The examples in the pages on the report, the server, recipes and contributing."""
+"""The examples in the pages on the report, the server and contributing."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from entails.cli import main
 from entails.testing import assert_supported
 
 ROOT = Path(__file__).parents[2]
-NAMES = ("docs/report.md", "docs/server.md", "docs/recipes.md", "CONTRIBUTING.md")
+NAMES = ("docs/report.md", "docs/server.md", "CONTRIBUTING.md")
 PAGES = "".join((ROOT / name).read_text(encoding="utf-8") for name in NAMES)
 SCRIPTS = re.findall(r"^```python\n(.*?)^```", PAGES, re.MULTILINE | re.DOTALL)
 COMMANDS = re.findall(r"^entails ((?:check|novel) .*?)(?:  # exits with (\d))?$", PAGES, re.MULTILINE)
