@@ -62,13 +62,13 @@ class Lesson:
     """Sentences: their places in `rows`, their label, and their target probability of being at fault."""
 
 
-def make_lessons(data: Path, amounts: dict[str, int], number: int) -> Iterator[Lesson]:
+def make_lessons(data: Path, amounts: dict[str, int], done: float, size: float) -> Iterator[Lesson]:
     """Make the lessons of one pass, which goes on in each set where the earlier ones stopped."""
     judge = NeuralJudge({}, WEIGHTS / "judge.safetensors")
     for source, amount in amounts.items():
         made = [
             found
-            for marked in islice(marked_texts(data, source, number * amount), amount)
+            for marked in islice(marked_texts(data, source, round(done * amount)), round(size * amount))
             for found in _lessons(source, marked, judge)
         ]
         taught = [(lesson, pair) for lesson, pair in made if source in TAUGHT and len(lesson.ids) < judge.model.window]

@@ -20,15 +20,15 @@ from entails.encoder.spec import JUDGE_MODEL
 from entails.resources.cores import allowed_cores
 from entails.verify.method import WEIGHTS
 
-PASSES = 3
-"""The rate is steady until the last pass, in which it falls to nothing."""
+PASSES = (1, 1.4)
+"""The size of each. The rate is steady until the last pass, in which it falls to nothing."""
 EXAMPLES = {
     **{"ragtruth": 1500, "answers": 3700, "json": 220, "replies": 850, "choices": 200, "stories": 650, "written": 120},
     **{"records": 350, "accounts": 350, "matrices": 300, "infotabs": 600, "tabfact": 450, "invented": 500, "rte": 240},
     **{"summedits": 550, "fm2": 600, "cg2c": 500, "factcheckgpt": 350, "evidence-inference": 270, "expertqa": 200},
     **{"wice-words": 150, "contractnli": 100, "scifact": 90, "qags": 80, "wice": 60, "mtrag": 50},
 }
-"""How many of each set a pass has."""
+"""How many of each set a pass of size 1 has."""
 RATE, WARM_UP = 5e-4, 30
 TOKENS_PER_STEP, TOKENS_PER_CALL = 4000, 450
 WORD_WEIGHT = 0.1  # of a token's loss, beside a sentence's
@@ -43,13 +43,13 @@ def fit_reader(data: Path, work: Path) -> Path:
     optimizer = torch.optim.AdamW(network.trained.values(), RATE, betas=(0.9, 0.99), weight_decay=0.01, foreach=True)
     done, step = _restore(network, optimizer, work), 0
     with ThreadPoolExecutor(allowed_cores(), initializer=torch.set_num_threads, initargs=(1,)) as workers:
-        for number in range(PASSES):
+        for number in range(len(PASSES)):
             steps = list(_groups(_lessons(data, work, number), TOKENS_PER_STEP))
             losses, began = [], time.monotonic()
             for n, lessons in enumerate(steps):
                 if (step := step + 1) <= done:
                     continue
-                falling = 1 - n / len(steps) if number == PASSES - 1 else 1
+                falling = 1 - n / len(steps) if number == len(PASSES) - 1 else 1
                 optimizer.param_groups[0]["lr"] = RATE * min(step / WARM_UP, falling)
                 losses.append(_step(network, optimizer, lessons, workers))
                 if step % SAVE_EVERY == 0 or n == len(steps) - 1:
@@ -69,7 +69,7 @@ def fitted_answers(work: Path) -> list[str]:
 
 def _lessons(data: Path, work: Path, number: int) -> list[Lesson]:
     if not (path := work / f"pass-{number + 1}.jsonl").exists():
-        lessons = list(make_lessons(data, EXAMPLES, number))
+        lessons = list(make_lessons(data, EXAMPLES, sum(PASSES[:number]), PASSES[number]))
         Random(number).shuffle(lessons)
         path.with_suffix(".part").write_text(
             "".join(json.dumps(asdict(one)) + "\n" for one in lessons), encoding="utf-8"
