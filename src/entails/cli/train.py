@@ -8,10 +8,9 @@ from entails.cli.display import open_display
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output, PairFormat, emit, emit_pairs, pair_format, protect_inputs
 from entails.cli.streams import note
-from entails.judges.table import METHODS
+from entails.judges.table import METHODS, TRAINABLE
 from entails.options import Options
 from entails.saving import check_output
-from entails.training.train import TRAINABLE
 
 
 @with_method_options(TRAINABLE, default="sagan")

@@ -90,6 +90,8 @@ def labelled_cases(cases: Cases, name: str) -> list[LabelledCase]:
                 case = _labelled(parse_case(case, id=str(position)), _labels_of(case))
         elif isinstance(case, Case):
             with located(f"{name}, case {case.id}"):
+                if not case.claims:
+                    raise InputError("a Case holds no labels for an answer; give a mapping, or use read_labelled")
                 case = _labelled(case, {})
         found.append(case)
     return found

@@ -40,6 +40,14 @@ METHODS = {
 }
 """The ways to check a claim against documents."""
 
+_SETTINGS = ("causes", "counts", "one_sense")
+TRAINABLE = {
+    name: MethodEntry(judge.path, tuple(option for option in judge.options if option in _SETTINGS))
+    for name, judge in JUDGES.items()
+    if name != "neural" and "model" in judge.options
+}
+"""The methods that have something to fit, with the options that bear on it."""
+
 
 def two_way(id: str, margin: float, scores: dict[str, float], reasons: Iterable[str] = ()) -> Judgement:
     """Return the judgement that a margin makes: entailment above zero."""

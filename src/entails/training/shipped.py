@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from entails.evaluation.rte import labelled_pairs
 from entails.judges.fitted import shipped_path
+from entails.judges.table import TRAINABLE
 from entails.options import Options
-from entails.training.train import TRAINABLE, train
+from entails.training.train import train
 
 DATA = "rte3-dev"
 """What Sagan's best run was trained on."""

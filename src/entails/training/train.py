@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from entails.errors import InputError, find_name
+from entails.evaluation.labels import with_standard_labels
 from entails.evaluation.measures import Flags, Numbers
 from entails.judges.fitted import Fitted
 from entails.judges.measures import MeasureJudge
-from entails.judges.table import JUDGES, load_judge
-from entails.options import MethodEntry, Options, find_method
+from entails.judges.table import JUDGES, TRAINABLE, load_judge
+from entails.options import Options, find_method
 from entails.readers.records import Pair
 
 
@@ -36,30 +37,13 @@ def fit_threshold(pairs: Sequence[Pair], gold: Flags, options: Options) -> Fitte
     return Fitted(options["method"], {"threshold": -cut if judge.lower_entails else cut}, {"accuracy": accuracy})
 
 
-if TYPE_CHECKING:
-    from entails.evaluation.measures import Flags
-    from entails.judges.fitted import Fitted
-
-_SETTINGS = ("causes", "counts", "one_sense")
-TRAINABLE = {
-    name: MethodEntry(judge.path, tuple(option for option in judge.options if option in _SETTINGS))
-    for name, judge in JUDGES.items()
-    if name != "neural" and "model" in judge.options
-}
-"""The methods that have something to fit, with the options that bear on it."""
-
-
 def train(
     pairs: Iterable[Pair], *, judges: Sequence[str] | None = None, data: str = "pairs", **options: Unpack[Options]
-) -> "Fitted":
+) -> Fitted:
     """Fit `method`, by default `sagan`, to entailment against every other label. Save the result to use it.
 
     `judges` names the two that a meta-classifier chooses between. `data` names the pairs in messages.
     """
-    import numpy as np
-
-    from entails.evaluation.labels import with_standard_labels
-
     options.setdefault("method", "sagan")
     find_method(TRAINABLE, options)
     labelled = with_standard_labels(pairs, data)
@@ -71,7 +55,7 @@ def train(
     return replace(fitted, summary={"pairs": len(gold), "entailing": int(gold.sum()), **fitted.summary})
 
 
-def _fit(pairs: Sequence[Pair], gold: "Flags", options: Options, judges: Sequence[str] | None = None) -> "Fitted":
+def _fit(pairs: Sequence[Pair], gold: Flags, options: Options, judges: Sequence[str] | None = None) -> Fitted:
     from entails.judges.meta import BASES, base_options
 
     method = options["method"]
