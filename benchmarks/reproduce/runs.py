@@ -11,8 +11,9 @@ from entails import Judgement, Pair, judge_pairs
 from entails.evaluation.pairs import score_pairs
 from entails.evaluation.rte import labelled_pairs
 from entails.evaluation.summary import Evaluation
+from entails.judges.table import TRAINABLE
 from entails.training.augment import augment
-from entails.training.train import TRAINABLE, train
+from entails.training.train import train
 
 
 @cache

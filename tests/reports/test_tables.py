@@ -59,4 +59,6 @@ def test_a_checklist_is_a_matrix(result):
 
 
 def test_no_results_give_only_the_header():
-    assert list(claims_csv([])) == ["id,claim,verdict,support,evidence_for,evidence_against,reasons,closest,spans,citations\n"]
+    assert list(claims_csv([])) == [
+        "id,claim,verdict,support,evidence_for,evidence_against,reasons,closest,spans,citations\n"
+    ]
