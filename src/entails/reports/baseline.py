@@ -47,8 +47,7 @@ class Baseline:
             else:
                 is_empty = self._gate.fails_empty
             yield from (
-                self._compared(item, is_empty) if isinstance(item, Result) else item
-                for item in chain(opening, case)
+                self._compared(item, is_empty) if isinstance(item, Result) else item for item in chain(opening, case)
             )
 
     def _compared(self, result: Result, is_empty: bool) -> Result:
