@@ -23,6 +23,7 @@ from marked import (
     with_spans,
     written_cases,
 )
+from scoped import scoped
 from stories import stories
 from tabled import generated
 
@@ -62,13 +63,13 @@ class Lesson:
     """Sentences: their places in `rows`, their label, and their target probability of being at fault."""
 
 
-def make_lessons(data: Path, amounts: dict[str, int], done: float, size: float) -> Iterator[Lesson]:
+def make_lessons(data: Path, amounts: dict[str, int], earlier: dict[str, int]) -> Iterator[Lesson]:
     """Make the lessons of one pass, which goes on in each set where the earlier ones stopped."""
     judge = NeuralJudge({}, WEIGHTS / "judge.safetensors")
     for source, amount in amounts.items():
         made = [
             found
-            for marked in islice(marked_texts(data, source, round(done * amount)), round(size * amount))
+            for marked in islice(marked_texts(data, source, earlier.get(source, 0)), amount)
             for found in _lessons(source, marked, judge)
         ]
         taught = [(lesson, pair) for lesson, pair in made if source in TAUGHT and len(lesson.ids) < judge.model.window]
@@ -109,6 +110,8 @@ def load_cases(data: Path, source: str) -> list[Record]:
 def marked_texts(data: Path, source: str, first: int = 0, *, held_out: bool = False) -> Iterator[Marked]:
     """Go through a set in a fixed random order, from `first`: round and round, or once through what is `held_out`."""
     rng = Random(f"{source} {'held out' if held_out else first}")
+    if source == "scoped":
+        yield from scoped(rng)
     if source == "stories":
         yield from stories(rng, held_out)
     if source in ("records", "accounts", "matrices"):

@@ -20,15 +20,14 @@ from entails.encoder.spec import JUDGE_MODEL
 from entails.resources.cores import allowed_cores
 from entails.verify.method import WEIGHTS
 
-PASSES = (1, 1.4)
-"""The size of each. The rate is steady until the last pass, in which it falls to nothing."""
-EXAMPLES = {
+FIRST = {
     **{"ragtruth": 1500, "answers": 3700, "json": 220, "replies": 850, "choices": 200, "stories": 650, "written": 120},
     **{"records": 350, "accounts": 350, "matrices": 300, "infotabs": 600, "tabfact": 450, "invented": 500, "rte": 240},
     **{"summedits": 550, "fm2": 600, "cg2c": 500, "factcheckgpt": 350, "evidence-inference": 270, "expertqa": 200},
     **{"wice-words": 150, "contractnli": 100, "scifact": 90, "qags": 80, "wice": 60, "mtrag": 50},
 }
-"""How many of each set a pass of size 1 has."""
+PASSES = [FIRST, {source: round(1.4 * amount) for source, amount in FIRST.items()} | {"scoped": 1800}]
+"""How many examples of each set. The rate is steady in the first pass, and falls to nothing in the second."""
 RATE, WARM_UP = 5e-4, 30
 TOKENS_PER_STEP, TOKENS_PER_CALL = 4000, 450
 WORD_WEIGHT = 0.1  # of a token's loss, beside a sentence's
@@ -69,7 +68,7 @@ def fitted_answers(work: Path) -> list[str]:
 
 def _lessons(data: Path, work: Path, number: int) -> list[Lesson]:
     if not (path := work / f"pass-{number + 1}.jsonl").exists():
-        lessons = list(make_lessons(data, EXAMPLES, sum(PASSES[:number]), PASSES[number]))
+        lessons = list(make_lessons(data, PASSES[number], FIRST if number else {}))
         Random(number).shuffle(lessons)
         path.with_suffix(".part").write_text(
             "".join(json.dumps(asdict(one)) + "\n" for one in lessons), encoding="utf-8"

@@ -98,3 +98,12 @@ def test_a_box_stays_with_its_label(expected):
 def test_boxes_on_lines_of_their_own_are_read_with_their_question():
     sentences = split_sentences(Document("d", "Are pets allowed?\n\n☐ Yes\n\n☒ No\n\nIt is late."))
     assert [sentence.lead_in for sentence in sentences] == ["", "Are pets allowed?", "Are pets allowed?", ""]
+
+
+def test_a_turn_is_not_joined_to_a_full_line_before_it():
+    turns = [
+        "Clerk: Anything else?",
+        "Guest: Yes, a towel for the pool. And a key for my brother.",
+        "Clerk: I swim too.",
+    ]
+    assert split_sentences(Document("d", "\n".join(turns)))[-1].lead_in == ""

@@ -15,6 +15,7 @@ MARKER = re.compile(
     rf"\d{{1,2}}(?:\.\d{{1,2}})+(?:\.|(?=\s+[A-Z“\"(][a-z ])|(?<=\.\d\.\d)))[ \t\xa0]+(?=\S)"
 )
 BOX_ANSWER = re.compile(rf"(?i:yes|no)\W{{0,3}}(?:{BOX.pattern})|(?:{BOX.pattern})\s*(?i:yes|no)\b(?!\s+[a-z])")
+SPEAKER = re.compile(r"\0*[A-Z][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}\0*:(?=\0* )")
 HASHES = re.compile(r"#{1,6}[ \t]+(?=\S)")
 LINE_BREAK = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"\S(?:[^\r\n\f\u2028\u2029]*\S)?")
@@ -98,6 +99,8 @@ def _continues(line: str, after: str, *, full: bool) -> bool:
         return False
     if (in_form := form_line_continues(line, after)) is not None:
         return in_form
+    if SPEAKER.match(after) and (SPEAKER.match(line) or SENTENCE_END.search(line[-8:])):
+        return False
     if marker := MARKER.match(after):  # unless the wrap fell just before "(30)" in "thirty (30) days"
         mid_sentence = line[-1].isalpha() and not line.endswith((" and", " or")) and not MARKER.match(line)
         return full and mid_sentence and any(map(str.isdigit, marker.group())) and not after[marker.end()].isupper()

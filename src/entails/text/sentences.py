@@ -9,7 +9,7 @@ from itertools import pairwise
 import sentencex
 
 from entails.text.document import Block, BlockKind, Document, Range
-from entails.text.layout import BOX, BOX_ANSWER, LINE_BREAK, SENTENCE_END, plain_blocks
+from entails.text.layout import BOX, BOX_ANSWER, LINE_BREAK, SENTENCE_END, SPEAKER, plain_blocks
 
 LONG = 350  # characters from which a sentence is split into its enumerated clauses
 TOO_LONG = 900  # characters from which it is split wherever it can be
@@ -25,7 +25,6 @@ SPACED_DECIMAL = re.compile(r"(?<![\d,])\d{1,3}\. \d{1,2}(?: ?[a-z%])")  # "98. 
 CLAUSE_TITLE = re.compile(
     r"[A-Z][a-z-]{3,}(?:,? (?:[A-Z][\w-]*|of|and|or|to|the|for)){0,4}\."
 )  # "4. Late Payment. The…"
-SPEAKER = re.compile(r"\0*[A-Z][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}\0*:(?=\0* )")
 BREAKS = [re.compile(pattern) for pattern in (r"[.!?][\"'”’)]*\s+(?![a-z\d])", r";\s+", r"[,:]\s+", r"\s+")]
 
 

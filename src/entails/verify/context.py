@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from entails.index.passages import Passage
 from entails.index.sentences import SentenceIndex
+from entails.text.boxes import boxes_in_words
 from entails.text.resolution import Resolution, resolve, reword
 from entails.text.rows import narrow_row
 from entails.text.words import stems
@@ -22,8 +23,6 @@ LONGEST_LEAD_IN = 400
 LEANS_BACK = re.compile(
     r"\W*(?:\S+ ){0,4}?(?:he|she|it|they|his|her|its|their|this|these|those|such|yes|no)\b|\W*that\b", re.IGNORECASE
 )
-# The models have hardly met these signs.
-BOXES = {"(not ticked)": re.compile(r"[☐□◻❑]|\[ \]"), "(ticked)": re.compile(r"[☒☑⊠]|\[[xX✓✔]\]")}
 
 Links = list[tuple[Resolution, int]]
 """Resolutions, each with the number of its antecedent's sentence."""
@@ -107,13 +106,10 @@ def premise(index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | No
                 for part in context
                 if part and not any(old.rstrip(".:").endswith(part.rstrip(".:")) for old in standing)
             ]
-            said.append(_closed(texts[n], ":" if passage.sentence.kind == "heading" else "."))
-            standing = [*context, said[-1]]
+            said.append(_closed(boxes_in_words(texts[n]), ":" if passage.sentence.kind == "heading" else "."))
+            standing = [*context, said[-1], f"{passage.sentence.heading}. {said[-1]}"]
         documents.append(" ".join(said))
-    text = (" ¶ " if marked else " ").join(documents)
-    for words, box in BOXES.items():
-        text = box.sub(words, text)
-    return text
+    return (" ¶ " if marked else " ").join(documents)
 
 
 def _labels(passage: Passage, wanted: set[str] | None) -> list[str]:
