@@ -12,11 +12,13 @@ from entails.index.collection import Collection
 from entails.index.sentences import SentenceIndex
 from entails.options import Options
 from entails.readers import Claim, to_documents
+from entails.readers.inline import between
 from entails.readers.values import Sources, refuse_path
 from entails.resources import progress
 from entails.results import Finding, Novelty, Result, Results, Status, Verdict
 from entails.statements import Query, Statement, from_claims, from_document
 from entails.text.document import Document
+from entails.text.quantities import find_quantities
 from entails.text.sentences import Sentence
 
 STATUS: dict[Verdict, Status] = {
@@ -63,7 +65,6 @@ def find_news(
     checker: Checker, documents: Iterable[Document], known: Callable[[str], SentenceIndex]
 ) -> Iterator[Novelty]:
     """Check each document against what `known` gives for its id. A document's sentences come once all are checked."""
-
     is_default = checker.options.get("method", "neural") == "neural"
 
     def planned(document: Document) -> _Plan:
@@ -94,7 +95,8 @@ def _copies(document: Document, statements: Sequence[Statement], index: Sentence
     """Settle the sentences that an earlier telling of the same story has word for word.
 
     That is a document with the same title and opening, and most of the sentences. Whatever it says that this one does
-    not may take back what stands before it, so only the sentences after the last such one are settled.
+    not may take back what stands before it, so only the sentences after the last such one are settled. Nothing is, if
+    a further telling opens with other figures: then this one may reverse a correction.
     """
     own = {_wording(statement.sentence) for statement in statements if statement.sentence}
     if not own or not index.passages or not (first := statements[0].sentence):
@@ -102,18 +104,25 @@ def _copies(document: Document, statements: Sequence[Statement], index: Sentence
     hits = index.search(f"{document.title or ''} {first.text}", TELLINGS, surroundings=1.0)
     settled: dict[tuple[str, ...], int] = {}
     for name in dict.fromkeys(index.passages[number].document for number, _ in hits):
-        numbers = index.documents[name]
-        opening = index.passages[numbers.start] if numbers else None
-        if opening and (opening.title, _wording(opening.sentence)) == (document.headline, _wording(first)):
-            told = {number: _wording(index.passages[number].sentence) for number in numbers}
-            if 2 * len(own.intersection(told.values())) > len(own):
-                last = max((number for number in numbers if told[number] not in own), default=-1)
-                settled |= {told[number]: number for number in numbers if number > last}
+        opening = index.passages[(numbers := index.documents[name]).start]
+        if opening.title != document.headline or _less_figures(opening.sentence) != _less_figures(first):
+            continue
+        if _wording(opening.sentence) != _wording(first):
+            return {}
+        told = {number: _wording(index.passages[number].sentence) for number in numbers}
+        if 2 * len(own.intersection(told.values())) > len(own):
+            last = max((number for number in numbers if told[number] not in own), default=-1)
+            settled |= {told[number]: number for number in numbers if number > last}
     return {
         statement.id: Finding("supported", 1.0, (Query(statement.text, index).quote(number, "entailment", 1.0),))
         for statement in statements
         if statement.sentence and (number := settled.get(_wording(statement.sentence))) is not None
     }
+
+
+def _less_figures(sentence: Sentence) -> list[str]:
+    figures = ((figure.start, figure.end) for figure in find_quantities(sentence.text))
+    return [sentence.text[start:end] for start, end in between(0, len(sentence.text), figures)]
 
 
 def _wording(sentence: Sentence) -> tuple[str, ...]:

@@ -139,6 +139,17 @@ def test_a_long_table():
     assert work_out("12,500 items are in York.", rows[:3], rows)[0].holds
 
 
+def test_the_two_amounts_of_a_sentence_are_added_though_one_is_named_in_other_words():
+    sentence = ["The club put up $7,000 for the roof and spent $2,000 on paint."]
+    assert work_out("The club gave $9,000 to roofing work and paint.", sentence)[0].holds
+    assert not any(working.holds for working in work_out("The club gave $9,500 to building and paint.", sentence))
+
+
+def test_the_number_in_a_column_name_is_no_count():
+    rows = [f"Lens: {name}; Mount 2: Yes; Mount 3: No" for name in ("Wide", "Zoom", "Macro")]
+    assert work_out("Mount 2 accepts the Zoom.", rows[1:2], rows) == []
+
+
 WORDS = "Ely|Rye|Kent|staff|sales|revenue|total|most|than|before|all|two|0|5%|of|2023|3 years|aged|rose|times as|$0"
 
 

@@ -262,6 +262,9 @@ def _totals(ask: Ask, amounts: Sequence[_Figure], figure: Quantity) -> Iterator[
             named.append(f)
     # Where the claim does not name the terms one by one, they are all that its words fit equally.
     fitting = [f for f in alike if f.topic == alike[0].topic and (f.is_beside(alike[0]) or not f.row)]
+    # "A and B" may also name one of a sentence's two amounts in other words.
+    if len(named) == 1 and len(both := [f for f in alike if f.is_beside(named[0]) and not f.row]) == 2:
+        yield _Option(_naming(*both), total([f.operand for f in both], is_average=is_average), is_sure=False)
     for group in (named, fitting):
         if len(group) > 1:
             columns = {f.column for f in group}  # of one row, which may measure unlike things

@@ -62,6 +62,12 @@ def _counts(ask: Ask) -> list[Quantity]:
     return [q for q in whole if q.unit or _COUNTED.match(ask.text, q.end)]
 
 
+def _names_column(opening: str, grid: Grid) -> bool:
+    """In "Plan 2 works", 2 is no count if a column has that name."""
+    last = opening.lower().split()[-2:]
+    return len(last) == 2 and any(" ".join(last) in column.name.lower() for column in grid.columns)
+
+
 class _Query:
     """One claim, over one table."""
 
@@ -70,6 +76,7 @@ class _Query:
         mentions = grid.mentions(ask)
         # In "10 games", with a column that only numbers the games, 10 is a count. In "10 goals" it picks rows.
         counts = {q.start: q for q in _counts(ask) if q.figures[0] <= 3 * len(grid.rows)}
+        counts = {start: q for start, q in counts.items() if not _names_column(ask.text[: q.end], grid)}
         wholes = {start for start in counts if _OF_ALL.search(ask.text, max(0, start - 10), start)}
         picking = [m for m in mentions if not (m.is_figure and m.start in (counts if m.column.is_serial else wholes))]
         by_chance = [m for m in picking if m.start in counts and m.end == counts[m.start].end and not m.is_figure]
