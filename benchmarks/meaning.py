@@ -4,8 +4,8 @@
     python -m benchmarks.meaning recall CASES.jsonl [CLAIMS]
 
 The first hides each sentence of paraphrases.tsv in a story among 45,000 sentences of Reuters, and checks its claim,
-with which it shares no stem. The pairs are model-written. The odd ones were tuned on. The second counts the labelled
-evidence among the candidates, with no ranker and no judge, for every second claim that has evidence.
+with which it shares no stem. The pairs are model-written, and nothing is tuned on the reported ones. The second counts
+the labelled evidence among the candidates, with no ranker and no judge, for every second claim that has evidence.
 """
 
 import csv
@@ -26,9 +26,9 @@ from entails.verify.retrieval import Ranker, candidates, shortlist, with_meaning
 SENTENCES = 45_000
 
 
-def paraphrases(half: str) -> None:
+def paraphrases(which: str) -> None:
     with Path(__file__).with_name("paraphrases.tsv").open(encoding="utf-8") as file:
-        pairs = list(csv.DictReader(file, delimiter="\t"))[("tuning", "reported").index(half) :: 2]
+        pairs = [pair for pair in csv.DictReader(file, delimiter="\t") if pair["set"] == which]
     assert not any(set(stems(pair["sentence"])) & set(stems(pair["claim"])) for pair in pairs)
     stories, size = [], 0
     for path in sorted(package_folder("reuters").glob("t*/*")):

@@ -99,6 +99,14 @@ def test_an_error_adds_nothing(add):
     assert len(list(Path("i").glob("generation-*"))) == 1
 
 
+def test_results_that_nobody_read_are_not_added_and_that_is_an_error(add, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", None)
+        done = add(write("day.jsonl", a="Gulls nest."))
+    assert (done.status, Path("i").exists()) == (2, False)
+    assert "nothing was added" in done.err
+
+
 def test_a_private_item_makes_the_index_private(add):
     add(write("one.jsonl", a="Gulls nest."))
     Path(write("two.jsonl", b="Seals bark.")).chmod(0o600)

@@ -1,7 +1,7 @@
 import numpy as np
 
 from entails.encoder import static
-from entails.encoder.static import project, static_vectors
+from entails.encoder.static import projection, query_vector, static_vectors
 
 
 def test_a_vector_follows_meaning_and_reads_to_the_end():
@@ -10,6 +10,7 @@ def test_a_vector_follows_meaning_and_reads_to_the_end():
     assert doctor @ physician > 0.6 > 0.3 > doctor @ snow
     assert long.tolist() == doctor.tolist()
     assert not empty.any()
+    assert query_vector("The medic showed up.") @ (physician - snow) > 0.1
 
 
 def test_a_table_made_with_other_rounding_has_the_same_axes(monkeypatch):
@@ -18,5 +19,5 @@ def test_a_table_made_with_other_rounding_has_the_same_axes(monkeypatch):
     chance = np.random.default_rng(0)
     rows, turn = (np.linalg.qr(chance.normal(size=(size, 16)))[0] for size in (500, 16))
     vectors = rows * np.repeat(np.arange(1, 9), 2) @ turn
-    one, other = (project(vectors + chance.normal(0, 1e-3, rows.shape), np.ones(500, bool)) for _ in range(2))
+    one, other = (projection(vectors + chance.normal(0, 1e-3, rows.shape)) for _ in range(2))
     assert np.linalg.norm(one - other) < 0.02 * np.linalg.norm(one)

@@ -34,4 +34,4 @@ def test_a_paraphrase_is_nearest_and_a_view_finds_nothing_later():
     assert index.nearest("A doctor bought a car.", 1) == [5]
     assert index.only("d").nearest("A doctor bought a car.", 9) == [0]
     assert index.before("d").nearest("A doctor's boat", 9) == [n for n in index.nearest("A doctor's boat", 9) if n < 5]
-    assert index.before("a").nearest("ferry", 9) == index.nearest("Is it so?", 9) == []
+    assert index.before("a").nearest("ferry", 9) == []

@@ -11,7 +11,7 @@ from entails.cli.display import open_display
 from entails.cli.gating import MaxRate, build_gate, conclude, fail_on_option
 from entails.cli.options import positional, read_input_once, with_method_options
 from entails.cli.outputs import Output, choose_format, format_option, printing_to, protect_inputs, quoted_files
-from entails.cli.streams import note, own_files
+from entails.cli.streams import OutputClosed, note, own_files
 from entails.errors import InputError
 from entails.judges.table import METHODS
 from entails.options import Options, threshold_of
@@ -112,7 +112,10 @@ def _adding(
     from entails.feed import checking_and_adding
 
     with checking_and_adding(Checker(**options), documents, index, list(quoted_files(new))) as (sentences, addition):
-        yield sentences, Corpus(addition.index, addition.index.files())
+        try:
+            yield sentences, Corpus(addition.index, addition.index.files())
+        except OutputClosed as error:
+            raise InputError(f"the output was closed, so nothing was added to {index}; run this again") from error
     if addition.first_run:
         note(f"{index}: these documents were added at {addition.first_run} UTC, and are reported as they were then")
     else:

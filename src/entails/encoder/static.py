@@ -34,14 +34,14 @@ TOKENS_AT_ONCE = 2048
 
 @cache
 def vectors_fingerprint() -> str:
-    """Return a name for how vectors are made. It needs no model, and holds on any processor: see `project`."""
+    """Return a name for how vectors are made. It needs no model, and holds on any processor: see `projection`."""
     recipe = (VERSION, VECTOR_MODEL, DIMENSIONS, WHITENING, HALF_WEIGHT_RANK, sorted(STOP_WORDS))
     return hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
 
 
 def static_vectors(texts: Sequence[str]) -> NDArray[np.float64]:
     """Return each text's vector at unit length, or zeros if it has only stop words."""
-    table, sums = load_table(), np.zeros((len(texts), DIMENSIONS))
+    table, sums = load_table()["table"], np.zeros((len(texts), DIMENSIONS))
     for row, text in zip(sums, texts, strict=True):
         tokens = list(chain.from_iterable(map(_tokens, text.split())))
         for start in range(0, len(tokens), TOKENS_AT_ONCE):
@@ -49,14 +49,20 @@ def static_vectors(texts: Sequence[str]) -> NDArray[np.float64]:
     return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1))
 
 
+def query_vector(text: str) -> NDArray[np.float64]:
+    """Return the encoder's own vector for a text, in the space of the static ones. It finds more than a sum would."""
+    vector = sentence_encoder().sentence_vectors([encodable(text)])[0] @ load_table()["projection"]
+    return np.asarray(vector / np.linalg.norm(vector))
+
+
 @once
-def load_table() -> NDArray[np.int16]:
-    """Return a vector for each token. They are integers, so that a sum does not depend on its order."""
+def load_table() -> Arrays:
+    """Return the `table` and its `projection`. The table is of integers, so that a sum does not depend on its order."""
     model = sentence_encoder()
     try:
-        return cached_arrays(f"models/static-{vectors_fingerprint()}", lambda: _make_table(model))["table"]
+        return cached_arrays(f"models/word-vectors-{vectors_fingerprint()}", lambda: _make_table(model))
     except ResourceError:  # the cache is read-only, as in a container, or the entry is damaged
-        return _make_table(model)["table"]
+        return _make_table(model)
 
 
 @once
@@ -66,17 +72,16 @@ def sentence_encoder() -> "Model":
     return load_model(Spec(VECTOR_MODEL, "tokens"))
 
 
-def project(vectors: NDArray[np.float64], sample: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Keep the principal components of the `sample` rows.
+def projection(sample: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the matrix that keeps the principal components of some vectors.
 
     Rounding can flip the components or mix them. So they are turned to the basis that is nearest to the first axes,
     and a table that is made on another processor fits the vectors that were stored on this one.
     """
-    centred = vectors - vectors[sample].mean(axis=0)
-    variances, axes = np.linalg.eigh(np.cov(centred[sample], rowvar=False))
+    variances, axes = np.linalg.eigh(np.cov(sample, rowvar=False))
     variances, axes = variances[-DIMENSIONS:], axes[:, -DIMENSIONS:]
     left, _, right = np.linalg.svd(axes[:DIMENSIONS].T)
-    return np.asarray(centred @ (axes / variances**WHITENING @ left @ right))
+    return np.asarray(axes / variances**WHITENING @ left @ right)
 
 
 @lru_cache(2**18)
@@ -107,6 +112,9 @@ def _make_table(model: "Model") -> Arrays:
     is_word = np.array([any(map(str.isalnum, t)) and not t.startswith("[") and t not in STOP_WORDS for t in tokens])
     # After its single characters, the vocabulary is in order of frequency.
     ranks = np.maximum(np.arange(len(tokens)) - tokens.index("the") + 1, 1)
-    table = project(np.array(vectors, np.float64), is_word & np.array([token.isascii() for token in tokens]))
+    encoded = np.array(vectors, np.float64)
+    sample = encoded[is_word & np.array([token.isascii() for token in tokens])]
+    table = (encoded - sample.mean(axis=0)) @ (matrix := projection(sample))
     table *= (is_word * ranks / (ranks + HALF_WEIGHT_RANK))[:, None]
-    return {"table": np.rint(table * (np.iinfo(np.int16).max / abs(table).max())).astype(np.int16)}
+    table *= np.iinfo(np.int16).max / abs(table).max()
+    return {"table": np.rint(table).astype(np.int16), "projection": matrix}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from entails.encoder.static import DIMENSIONS, static_vectors
+from entails.encoder.static import DIMENSIONS, query_vector, static_vectors
 from entails.index.bm25 import CONTEXT_CHARACTERS
 from entails.index.passages import Passage
 
@@ -35,7 +35,7 @@ def passage_vectors(passages: Sequence[Passage]) -> Vectors:
 
 def closeness(text: str, parts: Sequence[Vectors]) -> Scores:
     """Return the product of a text's vector with each of the vectors in `parts`."""
-    [wanted] = _quantized(static_vectors([text]))
+    wanted = _quantized(query_vector(text))
     products = (np.einsum("ij,j->i", part, wanted, dtype=np.int32) for part in parts)
     return np.concatenate([np.zeros(0, np.int32), *products])
 
