@@ -14,7 +14,7 @@ from entails.readers import Claim, to_documents
 from entails.resources.hub import fetch_file
 from entails.statements import WINDOW, from_answer, from_claims
 from entails.verify.reader import encode
-from entails.verify.selection import for_window
+from entails.verify.retrieval import for_window
 
 TOKENIZER = Tokenizer.from_file(str(fetch_file(JUDGE_MODEL, "tokenizer.json")))
 TOKENIZER.no_truncation()

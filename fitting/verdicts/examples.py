@@ -10,8 +10,7 @@ from claims import WITHOUT_EVIDENCE, Item
 from entails.text.comparison import compare
 from entails.text.words import stems
 from entails.verify.context import Excerpt, gloss, premise, read, with_needs
-from entails.verify.retrieval import Ranker, Ranking, candidates, with_meaning
-from entails.verify.selection import choose_together
+from entails.verify.retrieval import Ranker, Ranking, candidates, choose_together, with_meaning
 
 # Which of entailment, neutral and contradiction a label allows.
 STANCES = {

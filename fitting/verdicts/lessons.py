@@ -37,8 +37,7 @@ from entails.verify.exact import worked_out
 from entails.verify.judge import ENTAILMENT, NeuralJudge
 from entails.verify.method import WEIGHTS
 from entails.verify.reader import encode
-from entails.verify.retrieval import BY_WORDS, by_words
-from entails.verify.selection import Page, choose_together, for_window, in_context
+from entails.verify.retrieval import BY_WORDS, Page, by_words, choose_together, for_window, in_context
 
 FOLDERS = {"ragtruth": "answers", "infotabs": "tables", "tabfact": "tables", "scitab": "tables"}
 LEFT_OUT = ("refchecker", "scitab")

@@ -16,6 +16,16 @@ from entails.verify.decision import IN_ANSWER, logistic
 from entails.verify.judge import CONTRADICTION, ENTAILMENT, RELEVANCE, Probabilities
 from entails.verify.reader import Tags
 
+Signals = dict[str, float]
+
+SUREST = 7.0
+EVIDENCE = 0.5  # the relevance from which a sentence is quoted
+SURE = 0.85  # what a sentence needs to entail or contradict on its own
+SAME_BUT_FOR_VALUE = 0.8
+"""How surely a source must entail a claim, once given the claim's values, for the two to be about the same thing."""
+SAME_WORDING = 0.85
+LONG_ANSWER = 12  # sentences, up to which each one of a longer answer is less likely to be the faulty one
+
 
 @dataclass(eq=False, slots=True)
 class JudgedPair:
@@ -74,17 +84,6 @@ class Assessment:
     @property
     def pairs(self) -> list[JudgedPair]:
         return [*(candidate.pair for candidate in self.alone), *filter(None, [self.together])]
-
-
-Signals = dict[str, float]
-
-SUREST = 7.0
-EVIDENCE = 0.5  # the relevance from which a sentence is quoted
-SURE = 0.85  # what a sentence needs to entail or contradict on its own
-SAME_BUT_FOR_VALUE = 0.8
-"""How surely a source must entail a claim, once given the claim's values, for the two to be about the same thing."""
-SAME_WORDING = 0.85
-LONG_ANSWER = 12  # sentences, up to which each one of a longer answer is less likely to be the faulty one
 
 
 def log_odds(probability: float) -> float:

@@ -35,6 +35,11 @@ UNFOUNDED = 0.05  # the share of its support that a claim keeps if a figure of i
 Quoted = list[tuple[Excerpt, float]]
 """Sentences with their scores."""
 
+MARKED = -1.0  # the log-odds from which a word of a flagged claim is marked
+CLOSE = 1.0  # or else, how far it may trail the most doubtful word
+GAP = 12  # characters between two marked words that are marked with them
+_WORD = re.compile(r"[$£€¥]?\w+(?:[.,:/'’-]\w+)*%?")
+
 
 def to_finding(
     assessment: Assessment, support: float, conflict: float, threshold: float, more: Sequence[str]
@@ -178,12 +183,6 @@ def explain(assessment: Assessment, found: Signals) -> list[str]:
         for pair in assessment.pairs
     ]
     return [*dict.fromkeys(lines), f"Signals: {', '.join(f'{name} {value:.2f}' for name, value in found.items())}."]
-
-
-MARKED = -1.0  # the log-odds from which a word of a flagged claim is marked
-CLOSE = 1.0  # or else, how far it may trail the most doubtful word
-GAP = 12  # characters between two marked words that are marked with them
-_WORD = re.compile(r"[$£€¥]?\w+(?:[.,:/'’-]\w+)*%?")
 
 
 def unbacked(assessment: Assessment, verdict: Verdict, conflicting: Iterable[str]) -> tuple[Unbacked, ...]:

@@ -31,11 +31,40 @@ from entails.verify.exact import unfounded, worked_out
 from entails.verify.findings import explain, to_finding
 from entails.verify.judge import NEUTRAL, NeuralJudge, ScorerJudge
 from entails.verify.reader import Reader, Tags
-from entails.verify.retrieval import AT_A_LOSS, Ranker, Ranking, shortlist
-from entails.verify.selection import Page, choose_together, covering, for_window, in_context
+from entails.verify.retrieval import (
+    AT_A_LOSS,
+    Page,
+    Ranker,
+    Ranking,
+    choose_together,
+    covering,
+    for_window,
+    in_context,
+    shortlist,
+)
 
 WEIGHTS = Path(__file__).with_name("weights")
 THRESHOLD = 0.5
+
+# The reader's log-odds that a claim is backed:
+SURELY_BACKED = 2.0  # from which a sentence of an answer needs no judge
+SURELY_NEW = -2.5  # below which no claim does, unless it may be contradicted
+SETTLED = 2.5  # the size from which judging its sentences together would change nothing
+COVERED = 0.6  # the share of a surely backed sentence's words from which its evidence needs no ranker
+RIVAL = 0.6  # the share with which another sentence may dispute that evidence
+# On unfamiliar text the ranker's order holds up better than its scale, so the best few are judged whatever they score.
+FEWEST_ALONE = 2
+MOST_ALONE = 6
+RELEVANT = -0.5  # the ranker's log-odds from which a further sentence is judged alone
+FAR_BEHIND = 4.0  # unless it trails the best by this much
+LEADERS = 4
+OPEN = 0.3  # the entailment, or half the contradiction, below which the best sentences leave nothing to follow up
+UNRELATED = 0.97  # the probability of neutral from which a differing amount is not looked into
+SCATTERED = 3  # documents among the leaders, from which none stands out
+FAINT = 0.2  # the relevance, or twice the entailment, below which a sentence is beside the point
+
+Asking = Generator[Sequence[tuple[str, str]] | Page, Any, None]
+"""Yields pairs for the judge or a page for the reader, and is sent what they make of it."""
 
 
 class DefaultMethod:
@@ -89,27 +118,6 @@ class DefaultMethod:
         support, conflict = self.decision.probabilities(assessment.query.claim, found)
         working = explain(assessment, found) if self.explains else ()
         return to_finding(assessment, support, conflict, self.threshold, working)
-
-
-# The reader's log-odds that a claim is backed:
-SURELY_BACKED = 2.0  # from which a sentence of an answer needs no judge
-SURELY_NEW = -2.5  # below which no claim does, unless it may be contradicted
-SETTLED = 2.5  # the size from which judging its sentences together would change nothing
-COVERED = 0.6  # the share of a surely backed sentence's words from which its evidence needs no ranker
-RIVAL = 0.6  # the share with which another sentence may dispute that evidence
-# On unfamiliar text the ranker's order holds up better than its scale, so the best few are judged whatever they score.
-FEWEST_ALONE = 2
-MOST_ALONE = 6
-RELEVANT = -0.5  # the ranker's log-odds from which a further sentence is judged alone
-FAR_BEHIND = 4.0  # unless it trails the best by this much
-LEADERS = 4
-OPEN = 0.3  # the entailment, or half the contradiction, below which the best sentences leave nothing to follow up
-UNRELATED = 0.97  # the probability of neutral from which a differing amount is not looked into
-SCATTERED = 3  # documents among the leaders, from which none stands out
-FAINT = 0.2  # the relevance, or twice the entailment, below which a sentence is beside the point
-
-Asking = Generator[Sequence[tuple[str, str]] | Page, Any, None]
-"""Yields pairs for the judge or a page for the reader, and is sent what they make of it."""
 
 
 def _resumed(look: Asking, reply: object) -> Sequence[tuple[str, str]] | Page | None:

@@ -16,7 +16,7 @@ from entails.text.comparison import compare
 from entails.text.document import Range
 from entails.text.words import encodable, stems
 from entails.verify.context import premise
-from entails.verify.selection import Page
+from entails.verify.retrieval import Page
 
 BACKED, UNSUPPORTED, CONTRADICTED, NOTHING = range(4)
 _TAGGED = re.compile(r"""[^\s.,;:!?"'“”‘’()\[\]{}*_`#|¶<>/\\—–-]""")
