@@ -10,7 +10,7 @@ from string import Template
 
 from benchmarks.reproduce import published
 from benchmarks.reproduce.runs import Runs, pairs
-from entails.counts.causes_default import open_causes
+from entails.counts.causes import open_causes
 from entails.reports.tables import percent
 
 CHALLENGES = (1, 2, 3)

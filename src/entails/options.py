@@ -10,6 +10,9 @@ from entails.encoder.spec import Precision
 from entails.errors import InputError, find_name, require_type
 from entails.lazy import import_name
 
+MEASURE_NAMES = ("path", "lch", "wup", "res", "lin", "jcn", "pirro-seco")
+"""The similarity measures. Each is the function of that name in `wordnet.measures`."""
+
 
 class Options(TypedDict, total=False):
     """The keyword options of every call that judges or checks."""

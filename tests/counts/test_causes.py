@@ -5,9 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from entails.counts.causes import CausalPair, CauseDatabase, WordPair
+from entails.counts.causes import CausalPair, CauseDatabase, WordPair, open_causes
 from entails.counts.causes_build import Built, build_causes
-from entails.counts.causes_default import open_causes
 from entails.errors import InputError
 
 TEXT = "The road flooded because it rained. The road closed because of rain. Because of snow, the school closed."

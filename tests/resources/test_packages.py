@@ -14,7 +14,7 @@ import pytest
 
 from entails.cli import main
 from entails.errors import ResourceError
-from entails.resources import copies, progress
+from entails.resources import packages, progress
 from entails.resources.cache import cache_root
 from entails.resources.manifest import PACKAGES, PIPELINE
 from entails.resources.packages import UnreachableError, package_folder
@@ -40,9 +40,9 @@ def publisher(tmp_path, monkeypatch):
     for name in ("ENTAILS_CACHE", "HOME", "APPDATA", "NLTK_DATA", "CONDA_PREFIX"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "python"))
-    monkeypatch.setattr(copies, "SYSTEM_FOLDERS", ())
-    monkeypatch.setattr(copies, "DEBIAN_WORDNET", tmp_path / "debian")
-    monkeypatch.setattr(copies, "find_spec", lambda name: None)
+    monkeypatch.setattr(packages, "SYSTEM_FOLDERS", ())
+    monkeypatch.setattr(packages, "DEBIAN_WORDNET", tmp_path / "debian")
+    monkeypatch.setattr(packages, "find_spec", lambda name: None)
     (site := tmp_path / "site").mkdir()
     for name, package in list(PACKAGES.items()):
         if name not in FILES:

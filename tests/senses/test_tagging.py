@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from entails import disambiguate
 from entails.errors import InputError
-from entails.resources.pipeline import load_pipeline
+from entails.resources.packages import load_pipeline
 from entails.senses import tagging
 from entails.senses.component import make_component  # noqa: F401  (an uninstalled checkout has no entry point)
 

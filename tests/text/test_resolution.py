@@ -1,6 +1,6 @@
 import pytest
 
-from entails.text.resolution import resolve, reword
+from entails.text.coreference import resolve, reword
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def query(
     """Show what WORD most often causes, and what most often causes it."""
     from itertools import islice
 
-    from entails.counts.causes_default import open_causes
+    from entails.counts.causes import open_causes
     from entails.counts.causes_schema import SIDES
     from entails.reports.tables import record_blocks, record_lines, record_table
 
@@ -79,7 +79,7 @@ def export(
     ] = None,
 ) -> None:
     """Write every pair, with the file that it came from."""
-    from entails.counts.causes_default import open_causes
+    from entails.counts.causes import open_causes
     from entails.reports.tables import record_blocks, record_lines
 
     with open_display():

@@ -84,7 +84,7 @@ def _prepare(
     sources: list[str], table: Mapping[str, MethodEntry], options: Options, against: list[str] | None, chart: str | None
 ) -> list[Options]:
     """Return each method's options, having refused whatever can be refused before the work."""
-    from entails.evaluation.charts import chart_kind
+    from entails.evaluation.printing import chart_kind
 
     read_input_once(*sources)
     runs = [options]
@@ -100,8 +100,7 @@ def _prepare(
 def _report(
     evaluate: Callable[[Options], "Evaluation"], runs: list[Options], chart: str | None, output_format: str
 ) -> None:
-    from entails.evaluation.charts import save_chart
-    from entails.evaluation.printing import score_lines
+    from entails.evaluation.printing import save_chart, score_lines
 
     with open_display():
         first, *others = evaluations = [evaluate(run) for run in runs]

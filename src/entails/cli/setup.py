@@ -40,7 +40,7 @@ STEPS: dict[str, Callable[[], object]] = {
     "wordnet": _call("entails.wordnet.lexicon:load_wordnet"),
     "senses": _senses,
     "counts": _call("entails.counts.local:open_counts"),
-    "causes": _call("entails.counts.causes_default:default_causes"),
+    "causes": _call("entails.counts.causes:default_causes"),
 }
 """Each step makes what is missing, and is quick when nothing is."""
 
@@ -62,8 +62,7 @@ def setup(
     ] = False,
 ) -> None:
     from entails.resources.cache import cache_root
-    from entails.resources.offline import adopt_conda_forge, adopt_folder
-    from entails.resources.packages import UnreachableError
+    from entails.resources.packages import UnreachableError, adopt_conda_forge, adopt_folder
 
     chosen = {name: find_name("step", name, STEPS) for name in steps or STEPS}
     with open_display():

@@ -9,8 +9,8 @@ from entails.cli.display import open_display
 from entails.cli.options import Format, positional
 from entails.cli.streams import note
 from entails.errors import InputError, UnknownNameError, find_name
+from entails.options import MEASURE_NAMES
 from entails.readers.fields import located
-from entails.wordnet.names import MEASURE_NAMES
 
 if TYPE_CHECKING:
     from entails.wordnet.comparison import Comparer, SimilarityColumns

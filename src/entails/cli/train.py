@@ -31,8 +31,8 @@ def train(
     check_output(output, [*sources, options.get("causes")])
 
     from entails.evaluation.rte import data_name, labelled_pairs
-    from entails.training.printing import training_lines
     from entails.training.train import train as fit
+    from entails.training.train import training_lines
 
     names = None if judges is None else [name.strip() for name in judges.split(",")]
     with open_display():

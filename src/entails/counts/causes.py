@@ -1,4 +1,4 @@
-"""Read a database of cause-effect pairs (Ríos Gaona, 2010, section 4.2.2)."""
+"""Read a database of cause-effect pairs (Ríos Gaona, 2010, section 4.2.2): one that is named, or the default."""
 
 import sqlite3
 import weakref
@@ -9,11 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from entails.counts.causes_schema import SIDES, Side, connect, has_current_stems, restem, sqlite_errors
-from entails.counts.spellings import spellings
+from entails.counts.causes_schema import SIDES, VERSION, Side, connect, has_current_stems, restem, sqlite_errors
 from entails.errors import InputError
+from entails.resources.cache import cached
+from entails.resources.packages import PLAIN_CORPORA, plain_texts
 from entails.saving import StrPath
-from entails.text.words import encodable, stems
+from entails.text.words import analyzer_fingerprint, encodable, spellings, stems
+
+_FILE = "causes.sqlite"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,3 +117,19 @@ def _stem(word: str) -> str:
         cause = "is more than one word" if found else "is a stop word or not a word, so it is not counted"
         raise InputError(f"{word!r} {cause}; give one word, such as 'rain'")
     return found[0]
+
+
+def default_causes() -> Path:
+    """Return the database of NLTK's plain-text corpora. It is built once per machine."""
+    return cached(f"causes/nltk-{VERSION}-{analyzer_fingerprint()}", _build) / _FILE
+
+
+def open_causes(path: StrPath | None = None) -> CauseDatabase:
+    """Open a cause-effect database, or the default one."""
+    return CauseDatabase(path or default_causes())
+
+
+def _build(folder: Path) -> None:
+    from entails.counts.causes_build import build_causes
+
+    build_causes(folder / _FILE, ((name, (f"{text}\n\n" for text in plain_texts([name]))) for name in PLAIN_CORPORA))

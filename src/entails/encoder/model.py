@@ -21,7 +21,7 @@ from tokenizers import Encoding
 from entails.encoder.runtime import Vocabulary, open_session, run
 from entails.encoder.spec import Spec
 from entails.errors import LimitError, ResourceError
-from entails.lazy import import_name, once
+from entails.lazy import once
 from entails.resources.cache import cache_root, cached
 
 GRAPH_VERSION = 4  # raise it when the compiled files change, so that older ones are not picked up
@@ -87,7 +87,7 @@ def _identify(spec: Spec) -> tuple[Spec, str]:
 def _compiled(spec: Spec, stamp: str) -> Path:
     def build(empty: Path) -> None:
         if other.is_dir():  # the cache was made on another kind of processor, and the checkpoint may not be here
-            import_name("entails.encoder.signs:save_converted")(other, empty, unsigned=unsigned)
+            _compiler().save_converted(other, empty, unsigned=unsigned)
         else:
             _compiler().save_model(spec, _vocabulary(spec.model, stamp), empty, unsigned=unsigned)
 

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from entails.counts.causes import CauseDatabase
-from entails.counts.causes_default import open_causes
-from entails.counts.spellings import spellings
+from entails.counts.causes import CauseDatabase, open_causes
 from entails.judges.fitted import Fitted
 from entails.judges.measures import Measurement, TextJudge, listing
 from entails.options import Options
-from entails.text.words import stems
+from entails.text.words import spellings, stems
 
 
 class Link(NamedTuple):

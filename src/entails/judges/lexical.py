@@ -8,11 +8,10 @@ from functools import lru_cache
 from rapidfuzz.distance import Levenshtein
 
 from entails.counts import load_counts
-from entails.counts.spellings import spellings
 from entails.judges.fitted import Fitted
 from entails.judges.measures import Measurement, TextJudge, listing
 from entails.options import Options
-from entails.text.words import stems
+from entails.text.words import spellings, stems
 
 
 class CosineJudge(TextJudge):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from entails.counts.spellings import spellings
 from entails.errors import InputError
 from entails.judges.fitted import Fitted, find_fitted
 from entails.judges.measures import listing
@@ -10,7 +9,7 @@ from entails.judges.table import Judge, load_judge, options_for
 from entails.options import Options
 from entails.readers.records import Pair
 from entails.results import Judgement
-from entails.text.words import stems
+from entails.text.words import spellings, stems
 
 BASES = {"meta": ("causal", "cosine"), "meta-threshold": ("causal-threshold", "cosine")}
 """The judges of the thesis's two experiments."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from entails.judges.parsed_mentions import name_spans, parsed_mentions
 from entails.judges.sharing import Batch, Team
-from entails.resources.pipeline import load_pipeline
+from entails.resources.packages import load_pipeline
 from entails.text.document import Document
 from entails.text.mentions import Mention
 from entails.text.sentences import split_sentences

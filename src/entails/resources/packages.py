@@ -1,19 +1,24 @@
-"""Find a data package: in the cache, elsewhere on this machine, or from its publisher."""
+"""Find a data package: in the cache, elsewhere on this machine, or from its publisher or conda-forge."""
 
 import os
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
 from entails.errors import ResourceError, find_name
 from entails.resources import progress
 from entails.resources.cache import cache_root, cached
-from entails.resources.copies import installed_copy
-from entails.resources.manifest import PACKAGES, Package
+from entails.resources.manifest import PACKAGES, PIPELINE, Package
 
 TIMEOUT_SECONDS = 20
 
@@ -123,3 +128,109 @@ def plain_texts(names: Iterable[str] = PLAIN_CORPORA) -> Iterator[str]:
         for path in sorted(package_folder(name).glob(pattern)):
             text = path.read_text("utf-8" if name == "europarl_raw" else "latin-1")
             yield _BROWN_TAG.sub("", text) if name == "brown" else text
+
+
+SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
+DEBIAN_WORDNET = Path("/usr/share/wordnet")
+_PIPELINE_FOLDER = f"{PIPELINE}/{PIPELINE}-3.8.*"
+
+
+def installed_copy(package: Package) -> Path | None:
+    """Return a folder or zip of the package from where NLTK, spaCy, conda or Debian put it."""
+    return _first_copy(package, _usual_places(package))
+
+
+def copy_under(package: Package, root: Path) -> Path | None:
+    """Return a folder or zip of the package from an NLTK data folder, a conda environment or a folder of downloads."""
+    return _first_copy(package, _places_under(package, root))
+
+
+def _usual_places(package: Package) -> Iterator[Path]:
+    if package.name == PIPELINE and (spec := find_spec(PIPELINE)) and spec.origin:
+        yield from Path(spec.origin).parent.parent.glob(_PIPELINE_FOLDER)
+    roots = [*os.environ.get("NLTK_DATA", "").split(os.pathsep), os.environ.get("CONDA_PREFIX"), sys.prefix]
+    for root in filter(None, roots):
+        yield from _places_under(package, Path(root).expanduser())
+    for root in filter(None, ("~", os.environ.get("APPDATA"), *SYSTEM_FOLDERS)):
+        yield from _places_under(package, Path(root, "nltk_data").expanduser())
+    if package.name == "wordnet":
+        yield DEBIAN_WORDNET
+
+
+def _places_under(package: Package, root: Path) -> Iterator[Path]:
+    if package.name == PIPELINE:
+        for site in ("", "site-packages/", "Lib/site-packages/", "lib/python*/site-packages/"):
+            yield from root.glob(site + _PIPELINE_FOLDER)
+        yield root / package.url.rpartition("/")[2]
+        return
+    for folder in ("corpora", "nltk_data/corpora", "lib/nltk_data/corpora", "share/nltk_data/corpora", ""):
+        yield root / folder / package.name
+        yield root / folder / f"{package.name}.zip"
+
+
+def _first_copy(package: Package, places: Iterator[Path]) -> Path | None:
+    return next((place for place in places if _is_copy(package, place)), None)
+
+
+def _is_copy(package: Package, place: Path) -> bool:
+    try:
+        if place.suffix in (".zip", ".whl"):
+            return place.is_file()
+        with (place / package.marker).open("rb") as marker:
+            # People put other versions in NLTK's `wordnet` folder, and their sense keys differ.
+            return package.name != "wordnet" or any(b"WordNet 3.0" in line for line in islice(marker, 30))
+    except OSError:
+        return False
+
+
+CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+
+
+def adopt_folder(root: Path, packages: Iterable[Package] = PACKAGES.values()) -> None:
+    """Copy into the cache the packages that `root` holds."""
+    copies = {package: copy for package in packages if (copy := copy_under(package, root))}
+    if not copies:
+        raise ResourceError(
+            f"{root} holds none of the data; name an nltk_data folder, a conda environment or a folder of the zip files"
+        )
+    for package, copy in copies.items():
+        adopt(package, copy)
+
+
+def adopt_conda_forge() -> None:
+    """Get from conda-forge the packages that this machine lacks. Its `nltk_data` is one 500 MB download."""
+    missing = [package for package in PACKAGES.values() if not is_present(package)]
+    if not missing:
+        return
+    client = next(filter(None, map(shutil.which, CONDA_CLIENTS)), None)
+    if client is None:
+        raise ResourceError(f"conda-forge needs one of {', '.join(CONDA_CLIENTS)} on the PATH; install one of them")
+    wanted = sorted({f"spacy-model-{PIPELINE}=3.8" if item.name == PIPELINE else "nltk_data" for item in missing})
+    cache_root().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache_root()) as scratch:
+        prefix = Path(scratch, "conda")
+        options = ["--yes", "--quiet", "--no-deps", "--override-channels", "--channel", "conda-forge"]
+        with progress.task(f"Downloading {' and '.join(wanted)} from conda-forge"):
+            done = subprocess.run(
+                [client, "create", "--prefix", prefix, *options, *wanted], capture_output=True, text=True, check=False
+            )
+        if done.returncode:
+            cause = " ".join(done.stderr.split())[-300:]
+            raise ResourceError(f"{client} could not fetch {' and '.join(wanted)} ({cause}); check the network")
+        adopt_folder(prefix, missing)
+
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
+@cache
+def load_pipeline() -> "Language":
+    """Return `en_core_web_sm`, loaded once per process. It is shared, so skip steps with `pipe(disable=...)`."""
+    folder = package_folder(PIPELINE)
+    import spacy
+
+    try:
+        return spacy.load(folder)
+    except (OSError, ValueError) as error:
+        raise ResourceError(f"spaCy cannot load {folder}; delete that folder and run `entails setup`") from error

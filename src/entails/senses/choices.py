@@ -1,4 +1,4 @@
-"""The words of some texts whose senses are wanted, with their candidate senses, as flat arrays."""
+"""The words whose senses are wanted, with their candidate senses as flat arrays, and the scores that need no more."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -8,7 +8,7 @@ import numpy as np
 
 from entails.text.tagged import TaggedText
 from entails.wordnet.lexicon import WordNet
-from entails.wordnet.ragged import Ints, bounds_of, spread
+from entails.wordnet.ragged import Floats, Ints, bounds_of, spread
 
 
 class Choices:
@@ -77,3 +77,13 @@ def find_entry(wordnet: WordNet, word: str, lemma: str, pos: str | None) -> tupl
                 senses = wordnet.entry(found[0], part)
                 return senses.start, len(senses)
     return 0, 0
+
+
+def first_sense(choices: Choices) -> Floats:
+    """Score each sense as 1 over its number in WordNet, which lists the most frequent first."""
+    return 1 / (np.arange(len(choices.senses)) - choices.bounds[choices.owners] + 1)
+
+
+def indifferent(choices: Choices) -> Floats:
+    """Score a word's senses alike, which leaves the choice to the back-off."""
+    return 1 / np.diff(choices.bounds)[choices.owners]

@@ -9,8 +9,7 @@ from entails.errors import InputError, require_type
 from entails.lazy import import_name
 from entails.readers.fields import as_text
 from entails.senses.choices import Choices
-from entails.senses.results import WordSense
-from entails.senses.selection import select
+from entails.senses.results import WordSense, select
 from entails.senses.settings import COMMON, METHODS, SenseOptions, settle
 from entails.senses.tagging import tag_texts
 from entails.text.document import Document

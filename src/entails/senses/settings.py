@@ -42,9 +42,9 @@ METHODS = {
     "web-lesk": Method("web_lesk:score", {"window": 3, "query": "relaxed", "counts": "local", "backoff": "random"}),
     "simplified-lesk": Method("lesk:simplified", {"window": 2, "weighting": "plain"}),
     "original-lesk": Method("lesk:original", {"window": 2, "weighting": "plain"}),
-    "extended-lesk": Method("extended_lesk:score", {"window": 2}),
-    "first-sense": Method("baselines:first_sense"),
-    "random": Method("baselines:indifferent", {"backoff": "random"}),
+    "extended-lesk": Method("lesk:extended", {"window": 2}),
+    "first-sense": Method("choices:first_sense"),
+    "random": Method("choices:indifferent", {"backoff": "random"}),
 }
 COMMON: dict[str, Any] = {"method": "neural", "backoff": "first-sense", "seed": 0, "top": 0}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from entails.resources.pipeline import load_pipeline
+from entails.resources.packages import load_pipeline
 from entails.text.tagged import UNIVERSAL_TAGS, TaggedText, Token
 from entails.wordnet.compiler import load_wordnet
 from entails.wordnet.lexicon import WordNet

@@ -1,6 +1,7 @@
 """The words that carry a text's meaning, as stems."""
 
 import hashlib
+import re
 import unicodedata
 from functools import cache
 
@@ -11,6 +12,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+WORD = re.compile(r"[^\W_]+")
 STOP_WORDS = word_set("""
     a about after all also am an and any are as at be been before being but by can could d did do does during each for
     from had has have having he her hers him his how i if in into is it its ll m may me might must my of on or our
@@ -67,3 +69,13 @@ def analyzer_fingerprint() -> str:
     sample = f"Universities added Muñoz's 3.5 skies, generously ORGANIZING emergencies {'long' * 19} {'long' * 21}"
     described = (metadata.version("tantivy"), sorted(STOP_WORDS), stems(sample))
     return hashlib.sha256(ascii(described).encode()).hexdigest()[:16]
+
+
+def spellings(text: str) -> dict[str, str]:
+    """Return each stem of `text`, in order, with the first word that has it.
+
+    >>> spellings("The ferries sail, and one ferry sank.")
+    {'ferri': 'ferries', 'sail': 'sail', 'one': 'one', 'sank': 'sank'}
+    """
+    words = {stem: word for word in reversed(WORD.findall(text)) for stem in stems(word)}
+    return {stem: words.get(stem, stem) for stem in stems(text)}

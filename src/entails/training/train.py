@@ -1,6 +1,6 @@
-"""Fit one of the papers' judges to labelled pairs."""
+"""Fit one of the papers' judges to labelled pairs, and say how well it fits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -9,11 +9,14 @@ import numpy as np
 from entails.errors import InputError, find_name
 from entails.evaluation.labels import with_standard_labels
 from entails.evaluation.measures import Flags, Numbers
+from entails.evaluation.printing import coverage_text
 from entails.judges.fitted import Fitted
 from entails.judges.measures import MeasureJudge
 from entails.judges.table import JUDGES, TRAINABLE, load_judge
 from entails.options import Options, find_method
 from entails.readers.records import Pair
+from entails.reports.phrases import counted, printable
+from entails.reports.tables import percent
 
 
 def best_cut(scores: Numbers, gold: Flags) -> tuple[float, float]:
@@ -78,3 +81,16 @@ def _fit(pairs: Sequence[Pair], gold: Flags, options: Options, judges: Sequence[
         return fit_sagan(pairs, gold, options)
 
     return fit_threshold(pairs, gold, options)
+
+
+def training_lines(fitted: Fitted, path: str) -> Iterator[str]:
+    summary = fitted.summary
+    yield f"Fitted {fitted.method} to {counted(summary['pairs'], 'pair')}, {summary['entailing']:,} entailing.\n"
+    if "threshold" in fitted.parameters:
+        yield f"Threshold: {fitted.parameters['threshold']:.4g}\n"
+    for name, title in (("accuracy", "Accuracy on these pairs"), ("cross_validated", "Cross-validated accuracy")):
+        if summary.get(name) is not None:
+            yield f"{title}: {percent(summary[name])}%\n"
+    if "coverage" in summary:
+        yield coverage_text(summary["coverage"])
+    yield printable(f"To use it: --method {fitted.method} --model {path}") + "\n"

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from entails.index.passages import Passage
 from entails.index.sentences import SentenceIndex
 from entails.text.boxes import boxes_in_words
-from entails.text.resolution import Resolution, resolve, reword
+from entails.text.coreference import Resolution, resolve, reword
 from entails.text.rows import narrow_row
 from entails.text.words import stems
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from entails.judges import JUDGES
 from entails.judges.table import METHODS
-from entails.options import Options
+from entails.options import MEASURE_NAMES, Options
 from entails.readers.cases import field_named
 from entails.readers.fields import listed
 from entails.readers.records import Unreadable
@@ -17,7 +17,6 @@ from entails.senses import settings
 from entails.senses.results import WordSense
 from entails.web.settings import MOST_CLAIMS, MOST_PAIR, MOST_PROSE
 from entails.wordnet import Similarity
-from entails.wordnet.names import MEASURE_NAMES
 
 if TYPE_CHECKING:
     CheckMethod = str

@@ -13,9 +13,8 @@ from entails.batching import chunks
 from entails.errors import InputError, find_name, require_items, require_type
 from entails.wordnet.compiler import load_wordnet
 from entails.wordnet.database import FILES
-from entails.wordnet.lexicon import SENSE_KEY, SYNSET_NAME, Synset, WordNet
+from entails.wordnet.lexicon import SENSE_KEY, SYNSET_NAME, Synset, WordNet, spelling
 from entails.wordnet.measures import MEASURES, synset_scores
-from entails.wordnet.morphology import spelling
 from entails.wordnet.ragged import Floats, Ints, bounds_of, cross
 from entails.wordnet.taxonomy import Taxonomy
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from entails.errors import find_name
-from entails.wordnet.names import MEASURE_NAMES
+from entails.options import MEASURE_NAMES
 from entails.wordnet.ragged import Floats, Ints
 from entails.wordnet.taxonomy import Meetings, Taxonomy
 

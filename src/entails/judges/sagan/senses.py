@@ -10,7 +10,7 @@ from entails.judges.sagan.features import NO_SYNSET, Concept, Sides
 from entails.judges.sagan.substitution import Rewritten
 from entails.senses.choices import Choices
 from entails.senses.lesk import simplified
-from entails.senses.selection import select
+from entails.senses.results import select
 from entails.text.tagged import TaggedText, Token
 from entails.wordnet import WordNet
 
