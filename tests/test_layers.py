@@ -7,6 +7,8 @@ import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from entails.lazy import import_name
+
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "entails"
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
@@ -39,6 +41,13 @@ def test_a_package_imports_only_from_the_rows_below_it():
 
 def test_there_is_no_circle_of_imports():
     assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+
+
+def test_every_name_that_is_imported_late_exists():
+    sources = (path.read_text(encoding="utf-8") for path in MODULES.values())
+    paths = {path for source in sources for path in re.findall(r'"(entails\.[\w.]+:\w+)"', source)}
+    assert len(paths) > 10
+    assert all(callable(import_name(path)) for path in paths)
 
 
 def test_the_default_method_imports_nothing_of_the_papers():

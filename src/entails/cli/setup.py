@@ -37,7 +37,7 @@ def _senses() -> None:
 STEPS: dict[str, Callable[[], object]] = {
     "data": _call("entails.resources.packages:fetch_all"),
     "check": _check,
-    "wordnet": _call("entails.wordnet.lexicon:load_wordnet"),
+    "wordnet": _call("entails.wordnet.compiler:load_wordnet"),
     "senses": _senses,
     "counts": _call("entails.counts.local:open_counts"),
     "causes": _call("entails.counts.causes:default_causes"),
