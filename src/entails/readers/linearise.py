@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 from entails.readers.builder import DocumentBuilder, Piece, fold
 from entails.readers.grids import LONGEST_NAME, TOP_ROWS, WIDEST_MERGE, GridRow
-from entails.readers.table_figures import SIGN, Measure, measured, signed, stated_measure
+from entails.readers.table_figures import SIGN, Measure, currency_of, measured, signed, stated_measure
 from entails.readers.table_model import Table, find_tables, kind_of_cell
 from entails.text.document import BlockKind
 from entails.text.layout import BOX, BULLET, MARKER, SENTENCE_END
@@ -195,6 +195,8 @@ class _Wording:
         firsts = {column: (_form(cell), beside) for cells, beside in rows for column, cell in enumerate(cells) if cell}
         self._inherits = [n not in firsts or self._takes_measure(n, *firsts[n]) for n in range(len(self._names))]
         self._is_measured = bool(self._measure) or any(self._measures)
+        columns = range(1, len(self._names)) if self._is_measured else ()
+        self._signs = {n: _Signs.of([cells[n] for cells in mended if n < len(cells)]) for n in columns}
 
     def read(self, row: GridRow, groups: Sequence[str], caption: str, longest: int | None) -> Iterator[Reading]:
         cells, names, joined = row.cells, self._names, "\0".join(row.cells)
@@ -290,18 +292,47 @@ class _Wording:
                 continue
             stated, name = (self._measures[column], self._short_names[column]) if is_named else (Measure(), "")
             inherits = column and (not is_named or self._inherits[column])
+            signs = self._signs.get(column, _Signs())
             if stated and not (own and _PERIOD.search(name)):
                 measure = stated.within(outer)
+            elif inherits:
+                measure = (own.within(outer) if own else outer).for_label(name, cell, is_money=bool(signs.currency))
             else:
-                measure = (own.within(outer) if own else outer).for_label(name, cell) if inherits else Measure()
-            if measure and not own and (not stated or _PERIOD.search(name)):
-                measure = _for_row(measure, label, groups, cell)
+                is_share = signs.is_share and outer.scale and not own and not _PERIOD.search(name)
+                measure = Measure(unit="%" if is_share else "")
+            if measure and not own:
+                is_by_row = (inherits and not stated) or (stated and _PERIOD.search(name))
+                for_row = _for_row(measure, label, groups, cell) if is_by_row else measure
+                measure = signs.applied(measure, cell) if for_row is measure else for_row
             if worded := measured(cell, measure):
                 cells[column] = worded
                 cells[0] = own.rest if own else cells[0]
                 if is_named:
                     names[column] = name
         return names, cells
+
+
+class _Signs(NamedTuple):
+    """How a column prints its currency or "%": in the top row, as accounts do, or with every amount."""
+
+    currency: str = ""
+    on_every_amount: bool = False
+    is_share: bool = False
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "_Signs":
+        if not (figures := [cell for cell in cells if kind_of_cell(cell) == "figure" or currency_of(cell)]):
+            return cls()
+        signs = [currency_of(cell) for cell in figures if not cell.endswith("%")]
+        if not (currency := currency_of(figures[0])) or len({*signs} - {""}) > 1:
+            return cls(is_share=figures[0].endswith("%"))
+        return cls(currency, signs[1:2] == [currency] and 2 * signs.count(currency) > len(signs))
+
+    def applied(self, measure: Measure, cell: str) -> Measure:
+        """Return a table's measure for a figure of this column. Where amounts have a sign, a bare figure is none."""
+        if not (self.currency and measure.scale) or measure.unit or currency_of(cell):
+            return measure
+        return Measure() if self.on_every_amount else replace(measure, currency=self.currency)
 
 
 def _form(cell: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from entails.text.units import UNIT
+from entails.text.words import stems
 
 _CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥₹]|(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|INR|SEK|NOK|DKK|HKD|SGD|ZAR))"
 SIGN = re.compile(rf"{_CURRENCY}|\)?%\)?|\)")
@@ -38,11 +39,11 @@ _FIGURE = re.compile(
 _MINUS_LAST = re.compile(r"\d++[.,][\d.,]++-")  # as ledgers write it
 _NOT_NEGATIVE = re.compile(r"\((?:(?:19|20)\d\d|0\d[\d.]*|[0.]+)\)")
 _SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
-_NO_AMOUNT = re.compile(
-    r"\bper\b|\bEPS\b|%|\bpercent|^(?:(?:average|total) )?(?:number|no\.) of\b|^(?:notes?|rank|id|code|no\.?|#)$|"
-    r"(?<!\bto )\b(?:employees|headcount|staff|stores)$",
-    re.IGNORECASE,
-)
+_NO_AMOUNT = re.compile(r"\bper\b|\bEPS\b|%|\bpercent|^(?:notes?|rank|id|code|no\.?|#)$", re.IGNORECASE)
+_AFTER_HEAD = re.compile(r"(?: (?:open|\w+ed))?(?: ?[,(:*]| (?:at|as|by|during|for|from|in|of|on|to|with)\b|$)")
+_NUMBER_OF = re.compile(r"\b(?:number|no\.) of\b", re.IGNORECASE)
+_COUNTED = ("count", "employees", "headcount", "staff", "stores")
+_NAMES_NO_ROW = re.compile(r"\bper[ -]\w+|\b(?:amounts|figures|values)\b", re.IGNORECASE)
 _SMALL_IF_NO_AMOUNT = re.compile(r"\b(?:margin|rate|ratio|growth|yield|price)$", re.IGNORECASE)
 _COMMA_DECIMAL = re.compile(r"(\D{0,5})(\d{1,3}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,(\d+))?(\D{0,6})")
 _SURE_COMMA = re.compile(r"\D*(?:[\d. \xa0\u202f]*\d,(?:\d\d?|\d{4,})|(?:0|\d{4,}|[\d.]*\d\.\d{3}),\d+)\D*")
@@ -68,7 +69,7 @@ class Measure:
         """Add the currency of a wider statement to a bare scale: "Sales (millions)" in a table in dollars."""
         return replace(self, currency=outer.currency) if not (self.currency or self.unit or outer.scale) else self
 
-    def for_label(self, label: str, cell: str) -> "Measure":
+    def for_label(self, label: str, cell: str, *, is_money: bool = False) -> "Measure":
         """Return what is left of a table's measure for a row or a column with this label."""
         if _SHARES.search(label) and not re.search(r"\b(?:of|from|on) (?:\w+ )?shares|shares \w+ed$", label):
             if not re.search(r"(?<!per[ -])\bshares?\b", self.exception, re.IGNORECASE):
@@ -77,7 +78,15 @@ class Measure:
         is_small = _SMALL_IF_NO_AMOUNT.search(label) and re.fullmatch(r"\D*\d{1,3}\.\d+\D*|-?\d\d?", cell)
         if is_small and label.lower().endswith("price"):
             return Measure(self.currency)
-        return Measure() if is_small or _NO_AMOUNT.search(label) else self
+        is_count = not (is_money or currency_of(cell)) and self._counts(label)
+        return Measure() if is_small or is_count or _NO_AMOUNT.search(label) else self
+
+    def _counts(self, label: str) -> bool:
+        """A label goes by its head noun: "Stores open at year end" is a count, and "Sales from stores" is not."""
+        head = _AFTER_HEAD.split(label.lower(), maxsplit=1)[0].rpartition(" ")[2]
+        if self.exception and head.endswith("s") and set(stems(head)) & {*stems(_NAMES_NO_ROW.sub("", self.exception))}:
+            return True
+        return head in _COUNTED or bool(_NUMBER_OF.search(label))
 
 
 @lru_cache(4096)
@@ -159,6 +168,11 @@ def measured(cell: str, measure: Measure) -> str | None:
     amount = f"{figure['before']}{_before(figure['currency'] or measure.currency)}{figure['number']}"
     words = " ".join(filter(None, (amount, measure.scale, measure.unit)))
     return words.replace(" %", "%") + figure["note"]
+
+
+def currency_of(cell: str) -> str:
+    """Return the currency that a figure is printed with, if any."""
+    return figure["currency"] if (figure := _FIGURE.fullmatch(cell)) else ""
 
 
 def _before(currency: str) -> str:
