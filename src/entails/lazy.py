@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+LONGEST_WORD = 40
+MOST_WORDS = 2**18
+
 
 def import_name(path: str) -> Any:
     """Import and return what `module:name` stands for."""
@@ -37,3 +40,18 @@ def once(function: Callable[..., T]) -> Callable[..., T]:
             return remembered(*arguments)
 
     return call
+
+
+def cache_words(function: Callable[[str], T]) -> Callable[[str], T]:
+    """Remember a function's value for each word, in bounded memory whatever the text: a long string is not kept."""
+
+    class Remembered(dict[str, T]):
+        def __missing__(self, word: str) -> T:
+            value = function(word)
+            if len(word) <= LONGEST_WORD:
+                if len(self) >= MOST_WORDS:
+                    self.clear()
+                self[word] = value
+            return value
+
+    return Remembered().__getitem__

@@ -1,4 +1,5 @@
 from entails.index.sentences import SentenceIndex
+from entails.lazy import cache_words
 from entails.text.document import Document
 
 DOCUMENTS = [
@@ -35,3 +36,10 @@ def test_a_paraphrase_is_nearest_and_a_view_finds_nothing_later():
     assert index.only("d").nearest("A doctor bought a car.", 9) == [0]
     assert index.before("d").nearest("A doctor's boat", 9) == [n for n in index.nearest("A doctor's boat", 9) if n < 5]
     assert index.before("a").nearest("ferry", 9) == []
+
+
+def test_the_cache_of_words_keeps_no_long_string():
+    asked = []
+    length = cache_words(lambda word: asked.append(word) or len(word))
+    assert list(map(length, ["ferry", "x" * 1000] * 2)) == [5, 1000] * 2
+    assert asked == ["ferry", "x" * 1000, "x" * 1000]

@@ -6,7 +6,7 @@ components are kept, and common tokens are weighted down.
 
 import hashlib
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.errors import ResourceError
-from entails.lazy import once
+from entails.lazy import cache_words, once
 from entails.resources import progress
 from entails.resources.arrays import Arrays, cached_arrays
 from entails.text.words import STOP_WORDS, encodable
@@ -84,7 +84,7 @@ def projection(sample: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(axes / variances**WHITENING @ left @ right)
 
 
-@lru_cache(2**18)
+@cache_words
 def _tokens(word: str) -> tuple[int, ...]:
     return tuple(sentence_encoder().tokenizer.encode(encodable(word), add_special_tokens=False).ids)
 

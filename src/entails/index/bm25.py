@@ -6,6 +6,7 @@ from functools import lru_cache
 import tantivy
 
 from entails.index.passages import Passage
+from entails.lazy import cache_words
 from entails.text.words import stems
 
 REACH = 2  # sentences on each side that count as a sentence's surroundings
@@ -69,7 +70,7 @@ def _stemmed(text: str) -> str:
     return "".join(map(_stemmed_word, text.split()))
 
 
-@lru_cache(2**18)
+@cache_words
 def _stemmed_word(word: str) -> str:
     return "".join([f"{stem} " for stem in stems(word)])
 
