@@ -10,6 +10,8 @@ import pytest
 import entails
 from entails import BadCase, Checker
 from entails.errors import InputError
+from entails.reports.gate import Gate
+from entails.reports.tally import Tally
 from entails.statements import from_answer
 from entails.streaming import GrowingAnswer
 
@@ -109,6 +111,29 @@ def test_a_retriever_finds_the_sources_of_a_call_that_has_none():
         assert found == [("contradicted", "guide", ()), ("supported", "guide", ())]
     assert checker.check([RED], [RED])[0].verdict == "supported"
     assert asked == [RED, OLD] * 3
+
+
+def test_a_retriever_finds_the_sources_of_a_case_that_has_none():
+    chat = [{"role": "tool", "content": RED}, {"role": "assistant", "content": RED}]
+    cases = [
+        {"id": "a", "answer": RED},
+        {"id": "b", "claims": [BLUE], "sources": None},
+        {"id": "c", "answer": BLUE, "sources": []},
+        {"id": "d", "messages": chat},
+    ]
+    found = Checker(retriever=lambda _: [BLUE], scorer=scorer).per_case(cases)
+    verdicts = {"a": "contradicted", "b": "supported", "c": "unsupported", "d": "supported"}
+    assert {case.case: case.verdict for case in found} == verdicts
+    assert isinstance(next(CHECKER.per_case(cases[:1])), BadCase)
+
+
+def test_a_gate_on_citations_refuses_results_whose_citations_were_not_checked():
+    checker, claims = Checker(retriever=lambda _: [BLUE], method="bm25"), [f"{BLUE} [7]"]
+    assert Gate(["miscited"]).failures(Tally(checker.check(claims, [BLUE]))) == ["1 of 1 claim is miscited"]
+    for tally in map(Tally, (checker.check(claims), checker.each(claims, [BLUE]))):
+        assert Gate(["contradicted"]).failures(tally) == []
+        with pytest.raises(InputError, match="citations are not checked"):
+            Gate(["miscited"]).failures(tally)
 
 
 @pytest.mark.parametrize("call", [CHECKER.check, CHECKER.check_answer, CHECKER.stream])

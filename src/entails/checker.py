@@ -14,7 +14,7 @@ from entails.judges.table import METHODS
 from entails.lazy import import_name, once
 from entails.options import Options, Scorer, find_method
 from entails.readers import BadCase, Case, Claim, parse_case, to_claims, to_documents
-from entails.readers.cases import case_id, given_cases
+from entails.readers.cases import case_id, given_cases, gives_sources
 from entails.readers.fields import as_text, kind_of
 from entails.readers.records import Unreadable
 from entails.readers.values import Sources, as_chunks, refuse_path
@@ -48,6 +48,12 @@ class Task:
     index: SentenceIndex
     case: str | None = None
     opens_case: bool = False
+    checks_citations: bool = True
+    """False where `index` is not the list of sources that the statement's marks count."""
+
+    @property
+    def cites(self) -> bool:
+        return self.checks_citations and bool(self.statement.marks)
 
     @property
     def query(self) -> Query | None:
@@ -59,8 +65,8 @@ class Task:
 class Checker:
     """Checks claims and answers. It takes the options of `entails check`, and may be shared between threads.
 
-    A `retriever` finds the sources of each call that gives none. A `scorer` takes the place of the default judge.
-    Models are loaded at the first claim, so that a bad input costs no download.
+    A `retriever` finds the sources of each call or case that gives none. A `scorer` takes the place of the default
+    judge. Models are loaded at the first claim, so that a bad input costs no download.
     """
 
     def __init__(
@@ -119,11 +125,11 @@ class Checker:
         claims = None if claims is None else to_claims(claims)
         collection, notes = _without_copies(sources, claims, answer)
         names = names_of(whole := collection.index)
-        statements = _uncited(to_statements(claims, answer, question, names))
+        statements = to_statements(claims, answer, question, names)
         if not whole.documents:
             raise InputError("there is no document to check the claims against; give some")
         parts = ((part_of(whole, ids), name) for name, ids in names.documents.items())
-        tasks = chain.from_iterable(tasks_of(statements, *part) for part in parts)
+        tasks = (replace(task, checks_citations=False) for part in parts for task in tasks_of(statements, *part))
         return chain(_noted(self.run(tasks), notes), collection.unread_documents())
 
     def per_case(self, cases: Cases) -> Iterator[CaseResult | BadCase]:
@@ -171,11 +177,13 @@ class Checker:
         if isinstance(case, BadCase):
             return case
         try:
-            case = case if isinstance(case, Case) else parse_case(case, id=position)
+            if not isinstance(case, Case):
+                record, case = case, parse_case(case, id=position, needs_sources=self._retriever is None)
+                if index is None and not gives_sources(record):
+                    return list(self._retrieving(to_statements(*case.to_check(), case.question), case.id))
             documents = require_items("sources", case.sources, Document, "a Document")
             index = index or SentenceIndex.from_documents(documents)
-            claims, answer = case.to_check()
-            statements = to_statements(claims, answer, case.question, names_of(index))
+            statements = to_statements(*case.to_check(), case.question, names_of(index))
         except InputError as error:
             return BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))
         return tasks_of(statements, index, case.id)
@@ -219,18 +227,17 @@ class Checker:
             next(found) if query else without_model(task.statement, task.index)
             for task, query in zip(tasks, queries, strict=True)
         ]
-        citing = [Checked(t.statement, t.index, f) for t, f in zip(tasks, findings, strict=True) if t.statement.marks]
+        citing = [Checked(t.statement, t.index, f) for t, f in zip(tasks, findings, strict=True) if t.cites]
         citations = iter(check_citations(citing, lambda more: self.method.check(more)) if citing else ())
         threshold = getattr(self.method, "threshold", None) if any(queries) else None
         for task, finding in zip(tasks, findings, strict=True):
-            yield _result(task, finding, next(citations) if task.statement.marks else (), threshold)
+            yield _result(task, finding, next(citations) if task.cites else (), threshold)
 
-    def _retrieving(self, statements: Sequence[Statement]) -> Iterable[Task]:
+    def _retrieving(self, statements: Sequence[Statement], case: str | None = None) -> Iterable[Task]:
         """The sentences of an answer share what is found for any of them. A claim has only its own.
 
         Citations are not checked, since they count the sources that the LLM was given.
         """
-        statements = _uncited(statements)
         if (retriever := self._retriever) is None:
             raise InputError(_NO_SOURCES)
 
@@ -238,9 +245,11 @@ class Checker:
             replies = (retriever(searched) for statement in group if (searched := statement.searched))
             return SentenceIndex.from_documents(_pooled(to_documents(r, of="the retriever's reply") for r in replies))
 
-        if statements and statements[0].sentence:
-            return tasks_of(statements, found_for(statements))
-        return (Task(one, found_for([one]), opens_case=n == 0) for n, one in enumerate(statements))
+        shared = found_for(statements) if statements and statements[0].sentence else None
+        return (
+            Task(one, shared or found_for([one]), case, opens_case=n == 0, checks_citations=False)
+            for n, one in enumerate(statements)
+        )
 
     def _streaming(
         self, sources: Sources | Collection | None, question: str | None
@@ -318,6 +327,7 @@ def _result(task: Task, finding: Finding, citations: tuple[Citation, ...], thres
         spans=finding.spans,
         citations=citations,
         opens_case=task.opens_case,
+        citations_checked=task.checks_citations,
         written=statement.whole[start:end] if sentence and finding.spans else None,
         threshold=threshold,
     )
@@ -328,10 +338,6 @@ def _in_its_document(quote: Evidence, index: SentenceIndex) -> Evidence:
     if not (origin := index.origins.get(quote.document)) or origin.name is None or origin.chunk is None:
         return quote
     return replace(quote, document=origin.name, chunk=origin.chunk, line=None, indexed_as=quote.document)
-
-
-def _uncited(statements: Iterable[Statement]) -> list[Statement]:
-    return [replace(statement, marks=()) for statement in statements]
 
 
 def _collection(sources: Sources | Collection | None) -> Collection:

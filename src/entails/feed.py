@@ -10,7 +10,7 @@ from entails.index.batches import Addition, adding
 from entails.novelty import find_news, in_order
 from entails.options import Options
 from entails.readers import to_documents
-from entails.readers.values import Sources
+from entails.readers.values import Sources, refuse_path
 from entails.results import Novelty, Results
 from entails.saving import StrPath, as_path
 
@@ -30,6 +30,7 @@ def checking_and_adding(
 ) -> Iterator[tuple[Iterator[Novelty], Addition]]:
     """Give the block the results to deliver. The documents join the index only if it ends well."""
     folder = as_path("index", index)
+    refuse_path(documents, "documents")
     if not (feed := in_order(to_documents(documents))):
         raise InputError("there are no documents to check and add; give some")
     with adding(folder, feed, holding) as addition:

@@ -111,6 +111,8 @@ class Result:
     """The sources that its marks name, in order. They leave `verdict` as it is."""
     opens_case: bool = field(default=False, compare=False, repr=False, metadata=_NOT_OUTPUT)
     """It is the first result of its case, which tells apart neighbours that share an id."""
+    citations_checked: bool = field(default=True, compare=False, repr=False, metadata=_NOT_OUTPUT)
+    """False under `each` or with a retriever's sources: `citations` is then empty whatever the claim cites."""
     written: str | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)
     """For a sentence with spans, the answer from `start` to `end`, by which reports find them in `claim`."""
     threshold: float | None = field(default=None, compare=False, repr=False, metadata=_NOT_OUTPUT)

@@ -125,3 +125,9 @@ def test_nothing_makes_no_index(tmp_path):
     with pytest.raises(InputError, match="no documents"):
         entails.novel_and_add([], tmp_path / "i")
     assert not (tmp_path / "i").exists()
+
+
+def test_a_path_is_not_added_as_a_text(tmp_path):
+    with pytest.raises(InputError, match="is the path"):
+        entails.novel_and_add(str(tmp_path), tmp_path / "i", method="bm25")
+    assert not (tmp_path / "i").exists()

@@ -76,6 +76,14 @@ def test_only_failures_that_the_baseline_lacks_fail(check, tmp_path, form):
     assert check({"same": ""}, *gate).status == 1
 
 
+def test_one_failure_in_the_baseline_excuses_only_one(check, tmp_path):
+    (tmp_path / "base.jsonl").write_text(json.dumps({"case": "a", "claim": FALSE, "verdict": "contradicted"}))
+    gate = ("--baseline", tmp_path / "base.jsonl", "--fail-on", "not_supported", "--format", "jsonl")
+    done = check({"a": f"# Summer\n\n{FALSE}\n\n# Winter\n\n{FALSE}"}, *gate)
+    assert [record["baseline"] for record in done.records if record["claim"] == FALSE] == ["known", "new"]
+    assert done.status == 1
+
+
 def test_a_failure_in_the_baseline_is_one_by_todays_conditions(check, tmp_path):
     (tmp_path / "base.jsonl").write_text(json.dumps({"case": "a", "claim": FALSE, "verdict": "unsupported"}))
     statuses = (

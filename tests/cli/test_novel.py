@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from entails.cli.novel import repeat_option
+from entails.cli.options import repeat_option
 
 NEW = "examples/follow-up.txt"
 KNOWN = ("--known", "examples/ferry/announcement.md", "examples/ferry/notices.jsonl")

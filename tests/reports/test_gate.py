@@ -2,7 +2,7 @@ import pytest
 
 from entails.errors import InputError
 from entails.readers.records import BadCase
-from entails.reports.gate import NOVEL_CONDITIONS, Gate
+from entails.reports.gate import CHECK_CONDITIONS, NOVEL_CONDITIONS, Gate
 from entails.reports.tally import Tally
 from entails.results import Novelty, Result
 
@@ -33,9 +33,10 @@ def test_a_gate_without_conditions_passes_everything():
     assert Gate([]).failures(Tally([*case(*VERDICTS), BadCase("a", "bad")])) == []
 
 
-def test_a_run_without_results_is_empty():
-    assert Gate(["not_supported"]).failures(Tally()) == []
-    assert Gate(["empty"]).failures(Tally()) == ["there is no claim to check"]
+def test_a_run_without_results_fails_any_gate_on_claims():
+    for condition in CHECK_CONDITIONS:
+        assert Gate([condition]).failures(Tally()) == ["there is no claim to check"]
+    assert Gate([]).failures(Tally()) == Gate(["new"], conditions=NOVEL_CONDITIONS).failures(Tally()) == []
 
 
 def test_a_case_that_could_not_be_checked_fails_any_gate():

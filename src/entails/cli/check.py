@@ -26,7 +26,7 @@ from entails.judges.table import METHODS
 from entails.options import Options, threshold_of
 from entails.readers.records import BadCase, Claim
 from entails.reports.formats import REPORT_FORMATS, Kind
-from entails.reports.gate import CHECK_CONDITIONS, Gate
+from entails.reports.gate import CHECK_CONDITIONS, UNCHECKED_CITATIONS, Gate
 from entails.reports.tally import Tally, summed_up
 from entails.results import Result
 
@@ -83,7 +83,7 @@ def check(
     read_input_once(*sources or (), claims, answer, batch, baseline)
     gate = build_gate(fail_on, max_rate, CHECK_CONDITIONS)
     if each and gate.fails("", miscited=True):
-        raise InputError("--each checks no citations, since it takes one document at a time; drop it, or miscited")
+        raise InputError(f"--each: {UNCHECKED_CITATIONS}")
     require_batch(ray, batch)
     output_format = choose_format(output, output_format, FORMATS)
     if per_case and output_format == "html":

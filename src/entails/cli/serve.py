@@ -41,7 +41,7 @@ def serve(
     """Serve a web page and an HTTP API on this machine.
 
     A SOURCE is a file, a folder or an index, for the requests that bring no sources of their own. If ENTAILS_TOKEN is
-    set, requests must carry it.
+    set, requests must carry it. Without it, any user of this machine can read the sources through the server.
     """
     settings = Settings(
         host, port, os.environ.get("ENTAILS_TOKEN") or None, tuple(allow_host or ()), max_body, max_requests

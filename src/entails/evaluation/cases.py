@@ -52,7 +52,7 @@ class LabelledCase:
     def tasks(self, checker: Checker) -> list[Task]:
         if isinstance(tasks := checker.plan(self.case, self.case.id, self.index), BadCase):
             raise InputError(f"case {tasks.case}: {tasks.error}")
-        return [replace(task, statement=replace(task.statement, marks=())) for task in tasks]  # no label is on these
+        return [replace(task, checks_citations=False) for task in tasks]  # no label is on these
 
     def claims(self, tasks: Sequence[Task]) -> list[tuple[Claim, Task]]:
         """Pair each labelled claim, or reviewed sentence, with its task."""

@@ -130,6 +130,12 @@ def parse_case(
     )
 
 
+def gives_sources(record: Mapping[str, Any]) -> bool:
+    """Say whether a case has sources of its own. An empty list counts, since it says that none was found."""
+    fields = pick(plain_record(record), (_SOURCES, *_OTHER_COLUMNS))
+    return "sources" in fields or ("messages" in fields and "sources" in _from_chat(fields))
+
+
 def field_named(name: str) -> str | None:
     """Return the field of a case that goes by `name`, if any does."""
     return next((column.name for column in (_SOURCES, *_OTHER_COLUMNS) if column.matches([name])), None)

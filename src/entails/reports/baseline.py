@@ -31,8 +31,8 @@ class Baseline:
 
     def __init__(self, path: StrPath, gate: Gate) -> None:
         self._gate = gate
-        self._failed = dict.fromkeys(_failures(path, gate))
-        self._now: dict[Failure, str] = {}
+        self._failed = Counter(_failures(path, gate))
+        self._times: Counter[Failure] = Counter()
         self._cases: set[str | None] = set()
 
     def compare(self, results: Iterable[Result | BadCase]) -> Iterator[Result | BadCase]:
@@ -54,20 +54,21 @@ class Baseline:
         self._cases.add(result.case)
         key = (result.case, None if is_empty else _words(result.claim))
         if is_empty or self._gate.fails(result.verdict, result.miscited):
-            self._now[key] = "known" if key in self._failed else "new"
-            result = replace(result, baseline="known" if key in self._failed else "new")
+            # The same words may stand twice, as under two headings, and one failure excuses only one.
+            self._times[key] = 1 if is_empty else self._times[key] + 1
+            result = replace(result, baseline="known" if self._times[key] <= self._failed[key] else "new")
         elif key in self._failed:
             result = replace(result, baseline="fixed")
         return replace(result, reasons=(*result.reasons, _REASONS[result.baseline])) if result.baseline else result
 
     def changes(self) -> list[tuple[str, Failure]]:
         """Return what is `new`, and what is `fixed`: it passes now, or its case was checked and no longer says it."""
-        new = [("new", key) for key, state in self._now.items() if state == "new"]
-        return new + [("fixed", key) for key in self._failed if key not in self._now and key[0] in self._cases]
+        new = [("new", key) for key in (self._times - self._failed).elements()]
+        return new + [("fixed", key) for key in self._failed if key not in self._times and key[0] in self._cases]
 
     def summary(self) -> str:
         counts = Counter(state for state, _ in self.changes())
-        new, known = counted(counts["new"], "new failure"), len(self._now) - counts["new"]
+        new, known = counted(counts["new"], "new failure"), self._times.total() - counts["new"]
         return f"against the baseline: {new}, {known:,} known, {counts['fixed']:,} fixed"
 
 

@@ -21,6 +21,10 @@ CHECK_CONDITIONS: Conditions = {
     "empty": (),  # met by a whole answer, not by a verdict
 }
 NOVEL_CONDITIONS: Conditions = {status: (status,) for status in ("repeated", "conflicting", "new")}
+UNCHECKED_CITATIONS = (
+    "citations are not checked against each document alone, or against what a retriever finds; "
+    "check against the sources that the LLM was given, or do not fail on miscited"
+)
 
 
 class Gate:
@@ -43,9 +47,10 @@ class Gate:
         self.fails_empty, self._fails_miscited = "empty" in names, "miscited" in names
         self._max_rate = max_rate
         self.has_conditions = bool(names)
+        self._needs_results = self.has_conditions and "empty" in conditions  # no news is a finding; no claim is not
 
     def failures(self, tally: Tally) -> list[str]:
-        """Return the reasons why the run fails; none if it passes. A case that could not be checked fails any gate."""
+        """Return the reasons why the run fails; none if it passes. A run with a bad case, or no result, fails."""
         unchecked = tally.unchecked() if self.has_conditions else None
         return self.conditions_met(tally) + ([unchecked] if unchecked else [])
 
@@ -55,8 +60,10 @@ class Gate:
 
     def conditions_met(self, tally: Tally, *, max_rate: float | None = None) -> list[str]:
         """Return the failures among the claims that were checked."""
-        if self.fails_empty and not tally.cases.total():
+        if self._needs_results and not tally.cases.total():
             return ["there is no claim to check"]
+        if self._fails_miscited and tally.citations_unchecked:
+            raise InputError(UNCHECKED_CITATIONS)
         limit = self._max_rate if max_rate is None else max_rate
         met = {kind: count for kind, count in tally.unknown.items() if self.fails(*kind)}
         counted_skips = sum(count for (outcome, _), count in met.items() if outcome == "skipped")

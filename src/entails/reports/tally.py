@@ -52,7 +52,7 @@ class Tally:
         self.cases: Counter[str] = Counter()
         self.unknown: Counter[tuple[str, bool]] = Counter()
         """What no baseline has as a failure, by outcome and by whether it is miscited."""
-        self.known_empty = self.miscited = 0
+        self.known_empty = self.miscited = self.citations_unchecked = 0
         self._is_known_empty = False
         self.first_error: BadCase | None = None
         self.changed: set[str] = set()
@@ -78,6 +78,7 @@ class Tally:
             self.outcomes[item.verdict] += 1
             self.unknown[item.verdict, item.miscited] += item.baseline != "known"
             self.miscited += item.miscited
+            self.citations_unchecked += not item.citations_checked
             self._rank_case(item, "empty" if item.verdict == "skipped" else item.verdict)
 
     def watch(self, items: Iterable[Item]) -> Iterator[Item]:

@@ -22,6 +22,7 @@ from entails.judges import JUDGES, judge
 from entails.judges.sagan.features import NO_SYNSET, Concept
 from entails.judges.sagan.judge import SaganAnalyser, read_together
 from entails.novelty import against_known
+from entails.options import threshold_of
 from entails.readers import Pair, Unreadable
 from entails.readers.documents import read_open, read_open_text
 from entails.readers.files import InputFile
@@ -112,7 +113,7 @@ async def check(form: CheckForm, service: Shared) -> StreamingResponse:
         yield {"left_out": {"sources": _listed(left_out)}}
         sources = _sources(service, form, own)
         results = service.checker().iter_check(None, sources, answer=form.answer, question=form.question)
-        asked = Asked(form.answer, form.question, service.options.get("threshold"))
+        asked = Asked(form.answer, form.question, threshold_of(service.options))
         yield from _reported("claims", results, sources, left_out, asked)
 
     return _lines(service, work, lane_of("check", service.method))
@@ -126,7 +127,7 @@ async def novel(form: NovelForm, service: Shared) -> StreamingResponse:
         if not (total := sum(len(from_document(document)) for document in within_limit(tuple(new)))):
             raise InputError("there is no new sentence to check; paste text, or add a file that can be read")
         yield {"total": total}
-        known, asked = _sources(service, form, own), Asked(threshold=service.options.get("threshold"))
+        known, asked = _sources(service, form, own), Asked(threshold=threshold_of(service.options))
         sentences = against_known(service.checker(), new, known)
         yield from _reported("novelty", sentences, known, [*unchecked, *left_out], asked)
 

@@ -13,7 +13,7 @@ from entails.index.sentences import SentenceIndex
 from entails.judges.table import METHODS
 from entails.options import MethodEntry, Options
 from entails.readers import Unreadable, parse_case
-from entails.readers.cases import field_named
+from entails.readers.cases import gives_sources
 from entails.reports.jsonl import to_json
 from entails.results import CaseResult
 from entails.text.document import Document
@@ -72,10 +72,9 @@ class Service:
         """Return the response to a case, as plain data. One that brings no sources takes the served ones."""
         left_out: list[Unreadable] = []
         case = parse_case(record, id="", on_unreadable=left_out.append, needs_sources=False)
-        has_own = case.sources or "sources" in map(field_named, record)
         if len(case.claims) > MOST_CLAIMS or len(case.answer or "") > MOST_PROSE:
             raise LimitError(f"the case is over {MOST_CLAIMS:,} claims or {MOST_PROSE:,} characters; split it")
-        sources = self.sources(case.sources if has_own else None, with_served=with_served)
+        sources = self.sources(case.sources if gives_sources(record) else None, with_served=with_served)
         claims, answer = case.to_check()
         found = self.checker(asked).iter_check(claims, sources, answer=answer, question=case.question)
         if not (results := [replace(result, case=case.id or None) for result in takewhile(wanted, found)]):
