@@ -177,13 +177,14 @@ class Checker:
         if isinstance(case, BadCase):
             return case
         try:
-            if not isinstance(case, Case):
-                record, case = case, parse_case(case, id=position, needs_sources=self._retriever is None)
-                if index is None and not gives_sources(record):
-                    return list(self._retrieving(to_statements(*case.to_check(), case.question), case.id))
+            given, needs_sources = case, self._retriever is None
+            case = case if isinstance(case, Case) else parse_case(case, id=position, needs_sources=needs_sources)
+            claims, answer = case.to_check()
+            if not (index or needs_sources or isinstance(given, Case) or gives_sources(given)):
+                return list(self._retrieving(to_statements(claims, answer, case.question), case.id))
             documents = require_items("sources", case.sources, Document, "a Document")
             index = index or SentenceIndex.from_documents(documents)
-            statements = to_statements(*case.to_check(), case.question, names_of(index))
+            statements = to_statements(claims, answer, case.question, names_of(index))
         except InputError as error:
             return BadCase(case.id if isinstance(case, Case) else case_id(case, position), str(error))
         return tasks_of(statements, index, case.id)

@@ -45,6 +45,7 @@ def test_help_imports_nothing_heavy():
         ("check --batch examples/cases.jsonl --question Why?", "own sources"),
         ("check examples/ferry --claim A --column text", "--column"),
         ("check - --answer -", "standard input"),
+        ("check examples/ferry --claim A --each --fail-on miscited", "citations are not checked"),
         ("check examples/ferry --claim A --max-rate 0.1", "needs --fail-on"),
         ("check examples/ferry --claim A --fail-on unsupported --max-rate 5", "from 0 to 1"),
         ("check examples/ferry --claim A --fail-on wrong", "not_supported"),
