@@ -5,6 +5,7 @@ from entails.readers.records import BadCase
 from entails.reports.gate import CHECK_CONDITIONS, NOVEL_CONDITIONS, Gate
 from entails.reports.tally import Tally
 from entails.results import Novelty, Result
+from entails.testing import assert_supported
 
 VERDICTS = ["supported", "contradicted", "disputed", "unsupported", "skipped"]
 
@@ -83,3 +84,9 @@ def test_a_rate_must_be_a_share(rate):
 def test_an_unknown_condition_lists_the_choices():
     with pytest.raises(InputError, match=r"'wrong'.*not_supported"):
         Gate(["wrong"])
+
+
+@pytest.mark.parametrize("answer", ["", [], "Sorry, I cannot help with that."])
+def test_an_answer_without_a_claim_is_not_supported(answer):
+    with pytest.raises(AssertionError, match="empty"):
+        assert_supported(answer, ["The ferry is back."])
