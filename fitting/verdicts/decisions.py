@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from entails.method import Task
+from entails.checker import Task
 from lessons import index_of, marked_texts, statements_of
 from marked import AT_FAULT, BACKED, LABELS, Marked
 
@@ -18,9 +18,9 @@ from entails.verify.assessment import Assessment, signals
 from entails.verify.decision import Decision
 from entails.verify.method import DefaultMethod
 
-CLAIMS = dict.fromkeys(("summedits", "expertqa", "factcheckgpt", "cg2c", "fm2", "tabfact", "refchecker", "scitab"), 150)
+CLAIMS = dict.fromkeys(("summedits", "expertqa", "factcheckgpt", "cg2c", "fm2", "tabfact"), 200)
 CLAIMS |= {"evidence-inference": 100, "mtrag": 84}
-ANSWERS = {"ragtruth": 400, "answers": 500, "infotabs": 60, "stories": 60}
+ANSWERS = {"ragtruth": 400, "answers": 500, "stories": 60, "scoped": 60}
 ANSWERS |= dict.fromkeys(("json", "replies", "records", "accounts", "matrices"), 40)
 """The most texts that are taken from each set."""
 PRIOR = Decision({}, {})
