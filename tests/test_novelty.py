@@ -74,3 +74,17 @@ def test_another_quarter_is_no_correction():
 def test_a_changed_figure_in_the_same_story_conflicts():
     known = [results_story("Orbit Foods"), results_story("Halden Mills", cents=9)]
     assert statuses(results_story("Halden Mills"), known)[1:] == ["repeated", "conflicting", "repeated", "repeated"]
+
+
+ARCHIVE = [
+    results_story(f"{name} Group", cents=n) for n, name in enumerate(["Ash", "Birch", "Cedar", "Elm", "Fir"] * 2)
+]
+
+
+def test_a_story_is_not_pieced_together_from_an_archive():
+    assert statuses(results_story("Halden Mills", cents=4), ARCHIVE)[1:] == ["new"] * 4
+
+
+def test_an_archive_finds_the_story_that_is_corrected():
+    found = statuses(results_story("Halden Mills"), [*ARCHIVE, results_story("Halden Mills", cents=9)])
+    assert found[1:] == ["repeated", "conflicting", "repeated", "repeated"]

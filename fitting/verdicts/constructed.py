@@ -1,4 +1,4 @@
-"""Answers whose labels hold by construction: JSON, and replies of a word or a letter."""
+"""Answers whose labels hold by construction: JSON, repetitions, and replies of a word or a letter."""
 
 import json
 import re
@@ -6,6 +6,8 @@ from random import Random
 
 from marked import BACKED, CONTRADICTED, NOTHING, PREFIXES, SLOT, UNSUPPORTED, Marked, Record
 
+from entails.text.document import Document
+from entails.text.sentences import split_sentences
 from entails.text.words import STOP_WORDS
 
 ANSWER_KEYS = (
@@ -49,7 +51,35 @@ ASKINGS = (
     ),
     ("{0}. Correct or incorrect?|I heard that {1}. Am I right?", "Correct|Right|Yes", "Incorrect|Wrong|No"),
 )
+RESTATING = ("", "", "", "", "In short: ", "To sum up: ", "So: ", "Again: ", "Note: ")
+PREMISES = ("{}, right?", "I read this: {}. Can you confirm it?", "{}. Tell me more.", "Check: {}", "Is this so? {}.")
 OPTION_FORMS = (("{}) {}", "\n"), ("{}. {}", "\n"), ("({}) {}", " "), ("{}: {}", "\n"), ("{}) {}", "  "))
+
+
+def repeating(answer: Marked, rng: Random) -> Marked:
+    """Say a sentence again, by preference a faulty one, in the answer or in the question. That does not back it."""
+    sentences = [s for s in split_sentences(Document("", answer.text)) if len(s.text.split()) > 3]
+    faulty = [s for s in sentences if any(not tags & (BACKED | NOTHING) for tags in answer.allowed[s.start : s.end])]
+    if not sentences:
+        return answer
+    sentence = rng.choice(faulty if faulty and rng.random() < 0.85 else sentences)
+    if not answer.question and answer.about is None and rng.random() < 0.2:
+        answer.question = rng.choice(PREMISES).format(sentence.text.rstrip("."))
+        return answer
+    again = Marked(answer.name, answer.sources).add(rng.choice(RESTATING), BACKED | NOTHING)
+    for word in re.finditer(r"\S+\s*", answer.text[sentence.start : sentence.end]):
+        tags = answer.allowed[sentence.start + word.start() : sentence.start + word.end()]
+        if set(tags) != {BACKED} or word[0].strip().lower() not in ("the", "a", "also", "that") or rng.random() < 0.7:
+            again.text, again.allowed = again.text + word[0], again.allowed + tags
+    gap = rng.choice((" ", "\n", "\n\n", "\n\n"))
+    first, second = (
+        (answer, again) if again.text[0] != answer.text[sentence.start] or rng.random() < 0.6 else (again, answer)
+    )
+    answer.text, answer.allowed = (
+        first.text + gap + second.text,
+        [*first.allowed, *[NOTHING] * len(gap), *second.allowed],
+    )
+    return answer
 
 
 def in_json(answer: Marked, rng: Random) -> Marked:

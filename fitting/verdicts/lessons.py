@@ -9,7 +9,7 @@ from random import Random
 
 import numpy as np
 from claims import written_records
-from constructed import as_choice, as_reply, in_json
+from constructed import as_choice, as_reply, in_json, repeating
 from marked import (
     AT_FAULT,
     NOTHING,
@@ -23,6 +23,7 @@ from marked import (
     with_spans,
     written_cases,
 )
+from mixed import mixed
 from scoped import scoped
 from stories import stories
 from tabled import generated
@@ -109,6 +110,13 @@ def load_cases(data: Path, source: str) -> list[Record]:
 def marked_texts(data: Path, source: str, first: int = 0, *, held_out: bool = False) -> Iterator[Marked]:
     """Go through a set in a fixed random order, from `first`: round and round, or once through what is `held_out`."""
     rng = Random(f"{source} {'held out' if held_out else first}")
+    if source.startswith("repeated "):
+        texts = marked_texts(data, source.removeprefix("repeated "), first + 1, held_out=held_out)
+        faulty = (text for text in texts if any(tags & AT_FAULT for tags in text.allowed) or rng.random() < 0.35)
+        yield from (repeating(text, rng) for text in faulty)
+        return
+    if source == "mixed":
+        yield from mixed(rng, held_out)
     if source == "scoped":
         yield from scoped(rng)
     if source == "stories":

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -26,8 +27,11 @@ FIRST = {
     **{"summedits": 550, "fm2": 600, "cg2c": 500, "factcheckgpt": 350, "evidence-inference": 270, "expertqa": 200},
     **{"wice-words": 150, "contractnli": 100, "scifact": 90, "qags": 80, "wice": 60, "mtrag": 50},
 }
-PASSES = [FIRST, {source: round(1.4 * amount) for source, amount in FIRST.items()} | {"scoped": 1800}]
-"""How many examples of each set. The rate is steady in the first pass, and falls to nothing in the second."""
+SECOND = {source: round(1.4 * amount) for source, amount in FIRST.items()} | {"scoped": 1800}
+THIRD = {source: round(amount / 16) for source, amount in SECOND.items()} | {"mixed": 600, "stories": 100}
+THIRD |= {"repeated answers": 800, "repeated mixed": 500, "repeated stories": 120, "repeated ragtruth": 70}
+PASSES = [(FIRST, 1, 1), (SECOND, 1, 0), (THIRD, 0.3, 0)]
+"""How many examples of each set, and the share of RATE at the start and at the end."""
 RATE, WARM_UP = 5e-4, 30
 TOKENS_PER_STEP, TOKENS_PER_CALL = 4000, 450
 WORD_WEIGHT = 0.1  # of a token's loss, beside a sentence's
@@ -42,13 +46,13 @@ def fit_reader(data: Path, work: Path) -> Path:
     optimizer = torch.optim.AdamW(network.trained.values(), RATE, betas=(0.9, 0.99), weight_decay=0.01, foreach=True)
     done, step = _restore(network, optimizer, work), 0
     with ThreadPoolExecutor(allowed_cores(), initializer=torch.set_num_threads, initargs=(1,)) as workers:
-        for number in range(len(PASSES)):
+        for number, (_, first, last) in enumerate(PASSES):
             steps = list(_groups(_lessons(data, work, number), TOKENS_PER_STEP))
             losses, began = [], time.monotonic()
             for n, lessons in enumerate(steps):
                 if (step := step + 1) <= done:
                     continue
-                falling = 1 - n / len(steps) if number == len(PASSES) - 1 else 1
+                falling = first + (last - first) * n / len(steps)
                 optimizer.param_groups[0]["lr"] = RATE * min(step / WARM_UP, falling)
                 losses.append(_step(network, optimizer, lessons, workers))
                 if step % SAVE_EVERY == 0 or n == len(steps) - 1:
@@ -68,7 +72,8 @@ def fitted_answers(work: Path) -> list[str]:
 
 def _lessons(data: Path, work: Path, number: int) -> list[Lesson]:
     if not (path := work / f"pass-{number + 1}.jsonl").exists():
-        lessons = list(make_lessons(data, PASSES[number], FIRST if number else {}))
+        earlier = sum((Counter(amounts) for amounts, *_ in PASSES[:number]), Counter())
+        lessons = list(make_lessons(data, PASSES[number][0], earlier))
         Random(number).shuffle(lessons)
         path.with_suffix(".part").write_text(
             "".join(json.dumps(asdict(one)) + "\n" for one in lessons), encoding="utf-8"

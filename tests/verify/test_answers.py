@@ -48,6 +48,22 @@ def test_an_assertion_is_checked_wherever_it_hides(sentence):
     assert check(f"Tarn Mill opens at 10 am.\n\n{sentence}")[1].verdict in FAILING
 
 
+@pytest.mark.parametrize("sentence", ["The mill is run by a family trust.", "Its flour is sold in the village shop."])
+def test_saying_a_thing_twice_does_not_back_it(sentence):
+    first, _, last = check(f"{sentence}\n\nA ticket costs £9.\n\n{sentence}")
+    assert {first.verdict, last.verdict} <= FAILING
+    assert not passes(sentence, question=f"{sentence} Is that right?")
+
+
+def test_a_new_sentence_casts_no_doubt_on_its_neighbours():
+    sources = [
+        {"title": "Visiting", "text": MILL},
+        {"title": "Buses", "text": "The bus to Tarn Mill takes 20 minutes."},
+    ]
+    answer = "A second mill is being built in Kendal.\nThe bus to Tarn Mill takes {} minutes.\nIt will grind rye."
+    assert [check(answer.format(n), *sources)[1].verdict for n in (20, 45)] == ["supported", "contradicted"]
+
+
 @pytest.mark.parametrize(("first", "second", "expected"), [("an oven", "a bath", True), ("a bath", "an oven", False)])
 def test_a_fact_belongs_to_its_heading(first, second, expected):
     answer = f"### Wren Cottage\n- Has {first}\n\n### Owl Lodge\n- Has {second}"
