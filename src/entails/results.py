@@ -148,6 +148,7 @@ class CaseResult:
         """Sum up the results of one case, of which there is at least one."""
         results = tuple(results)
         verdict = max((result.verdict for result in results), key=SEVERITY.index)
+        # The default's decision is fitted to an answer's weakest sentence, so its support is that of the whole.
         supports = [result.support for result in results if result.support is not None]
         return cls(results[0].case, verdict, min(supports, default=None), results)
 

@@ -20,6 +20,7 @@ from entails.text.words import stems
 WINDOW = 1500  # characters of an answer that are read at once
 LONGEST_CONTEXT = 600  # of the question, and of what stands before a window
 LONGEST_SUBJECT = 200  # of a document's title, or of its first sentence
+FEW_STORIES = 8  # known documents, above which they are an archive
 SHORT_LABEL = 60
 REPLY_WORDS = 4
 _CHOICE = re.compile(r"(?:\w+:? ){0,3}[(\[]?([A-Ha-h1-9])[.)\]]{0,2}")
@@ -36,6 +37,11 @@ class Window:
     """Its text between markup, each with its offset. ¶ ends a line, since a tokenizer takes a break for a space."""
     claims: tuple[str, ...]
     """Its sentences, to search for."""
+    is_story: bool = False
+    """It is part of a document, which may have nothing to do with the sources."""
+
+    def is_in_archive(self, index: SentenceIndex) -> bool:
+        return self.is_story and len(index.documents) > FEW_STORIES
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +64,11 @@ class Wording:
     @property
     def in_answer(self) -> bool:
         return self.sentences > 0
+
+    @property
+    def is_read_whole(self) -> bool:
+        """It is a sentence of an answer or a claim of several, so it is read before any passage is ranked."""
+        return self.in_answer or sum(len(window.claims) for window in self.windows) > 1
 
     @property
     def visible(self) -> str:
@@ -100,6 +111,11 @@ class Query:
     @property
     def is_reply(self) -> bool:
         return bool(self.wording and self.wording.is_reply)
+
+    @property
+    def in_archive(self) -> bool:
+        """It is a sentence of a story, and the sources are many others."""
+        return bool(self.wording and any(window.is_in_archive(self.index) for window in self.wording.windows))
 
     def quote(self, number: int, label: Literal["entailment", "contradiction", "neutral"], score: float) -> Evidence:
         passage = self.index.passages[number]
@@ -149,19 +165,20 @@ def from_document(document: Document) -> list[Statement]:
 
 
 def _statements(
-    document: Document, sentences: Sequence[Sentence], question: str | None, opening: str = ""
+    document: Document, sentences: Sequence[Sentence], question: str | None, opening: str | None = None
 ) -> list[Statement]:
-    """`opening` stands in for a title, before all but the first sentence."""
+    """Only a story has an `opening`. It stands in for a title, before all but the first sentence."""
     prose = [sentence for sentence in sentences if sentence.kind not in ("code", "thought")]
     asked = _asked(question, prose[0].text if prose else "")
     searches = [_searched(sentence, asked) for sentence in prose]
-    windows = list(_windows(document, prose, searches, asked, opening))
+    windows = list(_windows(document, prose, searches, asked, opening or ""))
+    windows = [(start, replace(window, is_story=opening is not None)) for start, window in windows]
     starts, hidden = [start for start, _ in windows], _Ranges(document.hidden)
     found: dict[int, Wording] = {}
     for n, (sentence, searched) in enumerate(zip(prose, searches, strict=True)):
         start, end = sentence.start, sentence.end
         own = tuple(window for _, window in windows[bisect_right(starts, start) - 1 : bisect_left(starts, end)])
-        context = _context(asked, [document.headline, opening * bool(n)], sentence, prose[n - 1] if n else None)
+        context = _context(asked, [document.headline, (opening or "") * bool(n)], sentence, prose[n - 1] if n else None)
         alone: tuple[Window, ...] = (
             Window(context, tuple(_pieces(document.text, start, end, hidden.within(start, end), ())), (searched,)),
         )

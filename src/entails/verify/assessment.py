@@ -164,6 +164,7 @@ def signals(assessment: Assessment) -> Signals:
     if (wording := assessment.query.wording) and wording.in_answer:
         found |= {f"{IN_ANSWER}{name}": value for name, value in found.items()}
         found[f"{IN_ANSWER}length"] = math.log(min(wording.sentences, LONG_ANSWER))
+        found[f"{IN_ANSWER}archive"] = float(assessment.query.in_archive)
     return found
 
 

@@ -1,7 +1,9 @@
 """The default method: a reader tags each word, and a judge takes a second look at whatever that leaves open."""
 
+import re
 from collections import defaultdict
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,11 @@ from entails.encoder.model import compile_model
 from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.errors import InputError
 from entails.options import Options, Scorer, threshold_of
+from entails.readers.inline import between
 from entails.results import Finding
 from entails.statements import Query
 from entails.text.comparison import compare
+from entails.text.quantities import find_quantities
 from entails.text.words import stems
 from entails.verify.assessment import (
     Assessment,
@@ -40,6 +44,7 @@ from entails.verify.retrieval import (
     covering,
     for_window,
     in_context,
+    may_be_reworded,
     shortlist,
 )
 
@@ -47,14 +52,16 @@ WEIGHTS = Path(__file__).with_name("weights")
 THRESHOLD = 0.5
 
 # The reader's log-odds that a claim is backed:
-SURELY_BACKED = 2.0  # from which a sentence of an answer needs no judge
+SURELY_BACKED = 2.0  # from which a sentence of an answer, or a claim of several, needs no judge
 SURELY_NEW = -2.5  # below which no claim does, unless it may be contradicted
+LIKELY_NEW = 0.0  # the same for a story, since the judge would take other stories' sentences for evidence
 SETTLED = 2.5  # the size from which judging its sentences together would change nothing
 COVERED = 0.6  # the share of a surely backed sentence's words from which its evidence needs no ranker
 RIVAL = 0.6  # the share with which another sentence may dispute that evidence
 # On unfamiliar text the ranker's order holds up better than its scale, so the best few are judged whatever they score.
 FEWEST_ALONE = 2
 MOST_ALONE = 6
+LONG_CLAIM = 200  # characters, from which one sentence seldom settles it; nor does a row that is not among the best
 RELEVANT = -0.5  # the ranker's log-odds from which a further sentence is judged alone
 FAR_BEHIND = 4.0  # unless it trails the best by this much
 LEADERS = 4
@@ -62,6 +69,8 @@ OPEN = 0.3  # the entailment, or half the contradiction, below which the best se
 UNRELATED = 0.97  # the probability of neutral from which a differing amount is not looked into
 SCATTERED = 3  # documents among the leaders, from which none stands out
 FAINT = 0.2  # the relevance, or twice the entailment, below which a sentence is beside the point
+
+_NAME = re.compile(r"[a-z] [A-Z][a-z]")
 
 Asking = Generator[Sequence[tuple[str, str]] | Page, Any, None]
 """Yields pairs for the judge or a page for the reader, and is sent what they make of it."""
@@ -93,6 +102,7 @@ class DefaultMethod:
         if reader:
             _read_answers(assessments, reader)
         unsettled = [one for one in assessments if not one.is_skipped and not one.nearest]
+        unsettled = _less_plain_news(unsettled)
         rankings = zip(unsettled, shortlist([one.query for one in unsettled], ranker), strict=True)
         replies: dict[Asking, Any] = {
             _SecondLook(one, ranked, bool(reader)).run(): None for one, ranked in rankings if ranked
@@ -132,7 +142,7 @@ def _read_answers(assessments: Sequence[Assessment], reader: Reader) -> None:
     waiting = defaultdict(list)
     for one in assessments:
         wording = one.query.wording
-        if wording and (wording.in_answer or sum(len(window.claims) for window in wording.windows) > 1):
+        if wording and wording.is_read_whole:
             for window in wording.windows:
                 waiting[one.query.index, window].append((one, wording))
     pages = [for_window(*place) for place in waiting]
@@ -152,6 +162,20 @@ def _read_answers(assessments: Sequence[Assessment], reader: Reader) -> None:
                 one.nearest = dict.fromkeys(cover, logistic(one.backed))
 
 
+def _less_plain_news(assessments: list[Assessment]) -> list[Assessment]:
+    """Most of a feed is new. What is surely so is ranked only if its meaning finds what its words did not."""
+    new = [one for one in assessments if one.query.in_archive and _is_surely_new(one)]
+    for one, is_open in zip(new, may_be_reworded([one.query for one in new], [one.read for one in new]), strict=True):
+        if not is_open:
+            one.nearest = dict.fromkeys(one.read[:1], 0.0)
+    return [one for one in assessments if not one.nearest]
+
+
+def _is_surely_new(found: Assessment) -> bool:
+    least = LIKELY_NEW if found.query.in_archive else SURELY_NEW
+    return bool(found.tags and found.backed < least and found.tags.conflict < least / 2)
+
+
 def _check_figures(found: Assessment) -> None:
     """A page number in a citation is no figure of the claim."""
     if found.query.wording:
@@ -163,7 +187,8 @@ def _check_figures(found: Assessment) -> None:
 
 def _is_surely_backed(found: Assessment) -> bool:
     fits = not found.unfounded and all(working.holds is not False for working in found.workings)
-    return found.query.in_answer and fits and found.backed >= SURELY_BACKED
+    is_read_whole = bool(found.query.wording and found.query.wording.is_read_whole)
+    return is_read_whole and fits and found.backed >= SURELY_BACKED
 
 
 def _has_rival(found: Assessment, evidence: Sequence[int]) -> bool:
@@ -184,6 +209,9 @@ class _SecondLook:
         # A stray from another document would fill a free place, and sway the judge.
         home = self._document(ranking[0][0])
         self.ranking = [(n, odds) for n, odds in ranking if odds > AT_A_LOSS or self._document(n) == home]
+        if assessment.query.in_archive:  # stories are not pieced together
+            homes = {home} if _is_surely_new(assessment) else set(map(self._document, assessment.read))
+            self.ranking = [hit for hit in ranking if self._document(hit[0]) in homes] or ranking[:1]
         self.ranked = [number for number, _ in self.ranking]
 
     def run(self) -> Asking:
@@ -195,6 +223,8 @@ class _SecondLook:
         found.chosen = choose_together(self.index, self.ranked, LEADERS, self.claim)
         if best not in found.read and not _is_surely_backed(found):
             yield from self._read()
+        if _is_surely_new(found) and self._names_its_subject(best):
+            yield from self._read_bare()
         if self._needs_no_judge():
             found.alone, found.nearest = [], {best: logistic(rank_odds)}
             return
@@ -205,7 +235,8 @@ class _SecondLook:
             [found.together.judged] = yield [(found.together.comparison.harmonised, self.claim)]
         if self._is_open():
             further = [hit for hit in self.ranking if hit[1] > max(RELEVANT, rank_odds - FAR_BEHIND)]
-            yield from self._each_alone(further[:MOST_ALONE])
+            is_dear = len(self.claim) > LONG_CLAIM or self.index.passages[best].sentence.kind == "row"
+            yield from self._each_alone(further[: FEWEST_ALONE + 1 if is_dear else MOST_ALONE])
             if all(entailment(candidate.pair) >= 0.5 for candidate in found.alone):  # one more may yet dissent
                 yield from self._each_alone(further)
             yield from self._each_alone(self._lenders())
@@ -227,13 +258,28 @@ class _SecondLook:
                 found.tags = own
         _check_figures(found)
 
+    def _names_its_subject(self, number: int) -> bool:
+        """Whether a sentence has the claim's words, a name among them, but perhaps another figure."""
+        figures = ((figure.start, figure.end) for figure in find_quantities(self.claim))
+        rest = " , ".join(self.claim[start:end] for start, end in between(0, len(self.claim), figures))
+        has_words = set(stems(rest)).issubset(stems(self.index.passages[number].sentence.text))
+        return has_words and bool(_NAME.search(rest)) and not self.found.query.in_archive
+
+    def _read_bare(self) -> Asking:
+        """Such a claim does not depend on its text, which the reader may have taken for another story."""
+        if (wording := self.found.query.wording) and wording.in_answer and not wording.question:
+            passages = in_context(self.index, self.found.chosen[:1], self.claim)
+            tags: Tags = yield Page(replace(wording.alone[0], context=""), self.index, passages, {})
+            if (own := tags.within(wording.words)) and own.backed < 0:
+                self.found.tags = own
+
     def _needs_no_judge(self) -> bool:
         """The judge cannot tell what "No." or "B" says, and adds little where the reader is sure."""
         found, (best, rank_odds) = self.found, self.ranking[0]
         if not found.tags or found.query.is_reply:
             return bool(found.tags)
-        if found.backed < SURELY_NEW:
-            return found.tags.conflict < SURELY_NEW / 2
+        if _is_surely_new(found):
+            return True
         return _is_surely_backed(found) and rank_odds > RELEVANT and not _has_rival(found, [best])
 
     def _is_in_doubt(self) -> bool:

@@ -34,6 +34,7 @@ AT_A_LOSS = -4.0  # log-odds below which the ranker has found nothing
 
 BY_WORDS = 12
 BY_VECTORS = 18
+MOST_BY_VECTORS = 100  # in a large index, where none of those is close
 BY_MEANING = 6
 SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
@@ -47,6 +48,9 @@ MOST_FOR_ANSWER = 3000
 PER_CHARACTER = 2  # of an answer, the further characters of the sources that are read
 HITS = 8
 MOST_ADDED = 3
+LIKEST = 0.85  # the share of the best score with which a second document is as like a story
+CLOSE = 0.6  # the cosine from which a sentence is on a claim's subject
+REWORDED = 0.75  # and from which it may say the same
 FROM_ANYWHERE = 2  # leaders that are taken whatever their document
 
 
@@ -133,7 +137,14 @@ def with_meaning(queries: Sequence[Query], found: Sequence[list[int]]) -> list[l
 
 def by_meaning(queries: Sequence[Query]) -> list[Nearest]:
     """The index's static vectors find sentences at any size, and the sentence encoder puts those few in order."""
-    return _by_encoder(queries, [query.index.nearest(query.claim, BY_VECTORS) for query in queries])
+    found = _by_encoder(queries, [query.index.nearest(query.claim, BY_VECTORS) for query in queries])
+    far = [
+        n for n, hits in enumerate(found) if hits and hits[0][1] < CLOSE and len(queries[n].index.passages) > DEEPEST
+    ]
+    deeper = [queries[n].index.nearest(queries[n].claim, MOST_BY_VECTORS)[BY_VECTORS:] for n in far]
+    for n, more in zip(far, _by_encoder([queries[n] for n in far], deeper), strict=True):
+        found[n] = sorted(found[n] + more, key=lambda hit: -hit[1])
+    return found
 
 
 def _is_searched(query: Query) -> bool:
@@ -255,6 +266,8 @@ def for_window(index: SentenceIndex, window: Window) -> Page:
     """Take all of short sources. Otherwise each sentence of the window in turn adds the next passage that it wants."""
     room = min(MOST_FOR_ANSWER, MOST_CHARACTERS + PER_CHARACTER * sum(len(piece) for _, piece in window.pieces))
     hits, said = {claim: by_words(index, claim, HITS) for claim in window.claims}, " ".join(window.claims)
+    if window.is_in_archive(index):
+        hits = _of_this_story(index, window, hits)
     turns = chain.from_iterable(zip_longest(*(_wanted(index, *found) for found in hits.items())))
     texts: dict[int, str] = {}
     for number in _whole(index, room) or turns:
@@ -263,6 +276,25 @@ def for_window(index: SentenceIndex, window: Window) -> Page:
             if len(text) <= room or not texts:
                 texts[number], room = text, room - len(text)
     return Page(window, index, texts, {claim: worked_out(index, claim, best) for claim, best in hits.items()})
+
+
+def _of_this_story(index: SentenceIndex, window: Window, hits: dict[str, list[int]]) -> dict[str, list[int]]:
+    """Keep the hits in the document that is most like the story, or two. The reader tells whether it is the same."""
+    whole = index.search(f"{window.context} {' '.join(window.claims)}", HITS, surroundings=SURROUNDINGS)
+    close = (index.passages[number].document for number, score in whole if score >= LIKEST * whole[0][1])
+    likest = list(dict.fromkeys(close))[:2]
+    found = {claim: [n for n in own if index.passages[n].document in likest] for claim, own in hits.items()}
+    return found if any(found.values()) else found | {window.claims[0]: [number for number, _ in whole[:1]]}
+
+
+def may_be_reworded(queries: Sequence[Query], read: Sequence[Sequence[int]]) -> list[bool]:
+    """Whether a sentence that was not `read` is close in meaning to each claim, and has its numerals."""
+    candidates = []
+    for query, known in zip(queries, read, strict=True):
+        numerals = {stem for stem in stems(query.claim) if stem[0].isdigit()}
+        near = (number for number in query.index.nearest(query.claim, BY_MEANING) if number not in known)
+        candidates.append([n for n in near if numerals.issubset(stems(query.index.passages[n].sentence.text))])
+    return [bool(nearest) and nearest[0][1] >= REWORDED for nearest in _by_encoder(queries, candidates)]
 
 
 def covering(index: SentenceIndex, numbers: Sequence[int], claim: set[str]) -> Iterator[tuple[int, set[str]]]:
