@@ -26,7 +26,7 @@ ANSWERS |= dict.fromkeys(("json", "replies", "records", "accounts", "matrices"),
 """The most texts that are taken from each set."""
 STOCK = dict.fromkeys(("expertqa", "factcheckgpt", "cg2c", "fm2"), 80)
 WEIGHTS = {"ragtruth": 900, "answers": 300}
-TRUE = 0.55
+TRUE = defaultdict(lambda: 0.52, ragtruth=0.6)  # most real answers are faithful
 STIFFNESS = 30
 
 # The reader was trained on these sets' other sources, so they overrate it. On sets that it has not seen, the judge does
@@ -106,7 +106,10 @@ def _balanced(rows: Sequence[tuple[str, Labelled]]) -> list[Labelled]:
     """Each set has its weight whatever its size, and TRUE of it is on true texts, since users' shares are unknown."""
     counts = Counter((source, row.label == "supported") for source, row in rows)
     return [
-        replace(row, weight=WEIGHTS.get(source, 100) * (TRUE if is_true else 1 - TRUE) / counts[source, is_true])
+        replace(
+            row,
+            weight=WEIGHTS.get(source, 100) * (TRUE[source] if is_true else 1 - TRUE[source]) / counts[source, is_true],
+        )
         for source, row in rows
         for is_true in [row.label == "supported"]
     ]

@@ -35,8 +35,9 @@ UNFOUNDED = 0.05  # the share of its support that a claim keeps if a figure of i
 Quoted = list[tuple[Excerpt, float]]
 """Sentences with their scores."""
 
-MARKED = -1.0  # the log-odds from which a word of a flagged claim is marked
-CLOSE = 1.0  # or else, how far it may trail the most doubtful word
+MARKED = -2.0  # the log-odds from which a word of a flagged claim is marked
+FAR = 7.0  # unless it trails the most doubtful word by this much
+CLOSE = 1.0  # if none is, how far it may trail that word
 GAP = 12  # characters between two marked words that are marked with them
 _WORD = re.compile(r"[$£€¥]?\w+(?:[.,:/'’-]\w+)*%?")
 
@@ -218,7 +219,8 @@ def unbacked(assessment: Assessment, verdict: Verdict, conflicting: Iterable[str
 
 
 def _doubted(tags: Tags, *, is_alone: bool) -> list[Range]:
-    least = min(MARKED, tags.faults.max() - CLOSE) if is_alone else MARKED
+    most = tags.faults.max()
+    least = min(max(MARKED, most - FAR), most - CLOSE if is_alone else 0.0, 0.0)
     return [(start, end) for start, end in tags.places[tags.faults >= least].tolist()]
 
 
