@@ -1,7 +1,7 @@
 """Rebuild the default method's weights. Each stage starts from what the one before it left in the package.
 
     judge      the adapters of the judge and the ranker: minutes on a GPU, and hours on a CPU
-    reader     the reader's adapter, on top of the judge's: about an hour on 2 cores with bf16 instructions
+    reader     the reader's adapter, on top of the judge's: 75 minutes on 2 cores with bf16 instructions
     decision   the two regressions, on sources that the adapters have not seen: a quarter of an hour
 
 DATA holds the public sets as files of cases, in the folders check, answers and tables. WORK keeps what an interrupted
@@ -37,7 +37,10 @@ def reader(data: Path, work: Path) -> None:
 
 def decision(data: Path, work: Path) -> None:
     from decisions import fit_decisions
+    from lessons import marked_texts
 
+    ids = sorted(answer.name for answer in marked_texts(data, "ragtruth", held_out=True))
+    Path(__file__).with_name("ragtruth-decision-ids.txt").write_text("\n".join([*ids, ""]), encoding="utf-8")
     for name, fitted in fit_decisions(data):
         (WEIGHTS / f"{name}.json").write_text(fitted.to_json(), encoding="utf-8")
 

@@ -146,13 +146,13 @@ def _quotes(
 
 
 def _helpers(assessment: Assessment, quoted: Quoted) -> Iterator[Excerpt]:
-    """Of the chosen sentences, yield those that supply words which the quoted ones lack."""
+    """Of the chosen sentences, yield those that supply words which the quoted ones lack. One may be chance."""
     index, claim = assessment.query.index, set(stems(assessment.query.claim))
     known = premise(index, with_needs(index, (excerpt for excerpt, _ in quoted)), claim)
     missing = claim.difference(stems(compare(assessment.query.claim, known).harmonised))
     for excerpt in assessment.chosen:
         supplied = missing.intersection(stems(excerpt.text))
-        if len(supplied) >= max(1, min(2, len(claim) / 5)):
+        if len(supplied) > 1:
             missing -= supplied
             yield excerpt
 
