@@ -45,7 +45,7 @@ STOCK_PRIOR = Decision(
         "alone_contradicts": -0.09,
         "relevance": 0.2,
     },
-    {"bias": -1.0, "together_contradicts": 0.17, "relevance": 0.44},
+    {"bias": -1.5, "together_contradicts": 0.17, "relevance": 0.5},  # published models take unrelated for contrary
 )
 NAMES = {tags: name for name, tags in LABELS.items()}
 

@@ -66,8 +66,8 @@ def test_cases_are_scored_with_their_evidence(run, file):
     [
         ("pairs", RTE5.replace("</h>", "", 1), "data, line 2: not well-formed XML"),
         ("pairs", RTE5.replace("UNKNOWN", "PERHAPS"), "data, pair 3: unknown label 'PERHAPS'"),
-        ("check", CASE.replace("unsupported", "perhaps"), "data, case 0, claim 1: unknown label 'perhaps'"),
-        ("check", '{"sources": ["A."], "answer": "B."}', "data, case 0: it has no labelled claims"),
+        ("check", CASE.replace("unsupported", "perhaps"), "data, line 1: claim 1: unknown label 'perhaps'"),
+        ("check", '{"sources": ["A."], "answer": "B."}', "data, line 1: it has no labels"),
     ],
 )
 def test_bad_data_is_named_by_its_place(run, file, command, text, place):

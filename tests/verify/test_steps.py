@@ -19,7 +19,7 @@ def judged(monkeypatch):
     seen, run = Counter(), Model.run
 
     def counting(self, sequences):
-        seen.update(tuple(sequence.ids) for sequence in sequences)
+        seen.update((self.spec, *sequence.ids) for sequence in sequences)
         return run(self, sequences)
 
     monkeypatch.setattr(Model, "run", counting)

@@ -55,7 +55,7 @@ def stream_lines(file: InputFile) -> Iterator[str]:
                     f"{place(file.name, number)}: the line is over the limit of "
                     f"{limits.MAX_LINE_CHARACTERS:,} characters; write one smaller record a line"
                 )
-            if number == 1 and "\0" in line:
+            if number == 1 and ("\0" in line or ("\udc80" in line and not stream.encoding.startswith("utf-8"))):
                 raise not_text(file.name)
             yield line.removeprefix("\ufeff")
             number += 1

@@ -64,8 +64,8 @@ class Assessment:
     chosen: list[Excerpt] = field(default_factory=list)
     together: JudgedPair | None = None
     """The pair of the chosen sentences."""
-    beside_the_point: set[int] = field(default_factory=set)
-    """Sentences that the judge takes for contradictions, and the reader for reports of something else."""
+    dissents: dict[int, bool] = field(default_factory=dict)
+    """Sentences that the judge takes for contradictions, and whether the reader bears that out."""
 
     @property
     def backed(self) -> float:

@@ -87,7 +87,7 @@ def with_needs(index: SentenceIndex, excerpts: Iterable[Excerpt]) -> dict[int, s
 
 
 def premise(index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | None, *, marked: bool = False) -> str:
-    """Join sentences in their documents' order. Each heading and lead-in stands once.
+    """Join sentences in their documents' order. Each heading stands once.
 
     `marked` shows where a document ends, and where sentences are left out.
     """
@@ -100,6 +100,8 @@ def premise(index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | No
         for n in numbers:
             passage = index.passages[n]
             context = [*_labels(passage, wanted), passage.sentence.lead_in[-LONGEST_LEAD_IN:]]
+            if texts[n][:1].islower() and len(passage.sentence.lead_in) <= SHORT_LABEL and len(standing) > 2:
+                standing.pop(-3)  # each item gets its lead-in, or a "not" in that would reach only the first
             said += ["•"] * (marked and bool(said) and n - 1 not in texts)
             said += [
                 part

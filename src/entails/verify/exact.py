@@ -9,6 +9,7 @@ from entails.index.sentences import SentenceIndex
 from entails.results import Finding, Unbacked
 from entails.statements import Statement, Wording
 from entails.text.document import Range
+from entails.text.quantities import find_quantities
 from entails.text.unstated import unknown_identifiers, unstated
 from entails.text.words import stems
 from entails.text.working import Working, work_out
@@ -56,6 +57,13 @@ def _table(index: SentenceIndex, number: int) -> list[int]:
 
 def _columns(row: str) -> set[str]:
     return {cell.partition(": ")[0] for cell in row.split("; ", MOST_COLUMNS)[:MOST_COLUMNS] if ": " in cell}
+
+
+def derived(wording: Wording, workings: Sequence[Working]) -> list[Range]:
+    """Return the places of the figures that arithmetic bears out."""
+    sound, first = [working for working in workings if working.holds], wording.words[0][0]
+    figures = find_quantities(wording.visible) if sound else ()
+    return [(first + q.start, first + q.end) for q in figures if any(working.gives(q) for working in sound)]
 
 
 def unfounded(index: SentenceIndex, wording: Wording, read: Iterable[int], workings: Sequence[Working]) -> list[Range]:

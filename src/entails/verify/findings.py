@@ -90,7 +90,7 @@ def _as_judged(assessment: Assessment, verdict: Verdict) -> tuple[Verdict, Quote
     own = [candidate for candidate in assessment.alone if not _borrows(assessment, candidate)] or assessment.alone
     ranked = sorted(own, key=lambda candidate: -relevance(candidate))
     sure_pro = list(filter(surely_entails, ranked))
-    sure_con = [c for c in ranked if surely_contradicts(c) and c.excerpt.number not in assessment.beside_the_point]
+    sure_con = [c for c in ranked if assessment.dissents.get(c.excerpt.number, surely_contradicts(c))]
     if opposed := [c for c in sure_con if any(_disputes(assessment, c, other) for other in sure_pro)]:
         return "disputed", _scored(sure_pro, entailment), _scored(opposed, contradiction)
     if verdict == "supported":

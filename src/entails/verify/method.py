@@ -31,7 +31,7 @@ from entails.verify.assessment import (
 )
 from entails.verify.context import Excerpt, is_label, premise, read, with_needs
 from entails.verify.decision import load_decision, logistic
-from entails.verify.exact import unfounded, worked_out
+from entails.verify.exact import derived, unfounded, worked_out
 from entails.verify.findings import explain, to_finding
 from entails.verify.judge import NEUTRAL, NeuralJudge, ScorerJudge
 from entails.verify.reader import Reader, Tags
@@ -177,9 +177,11 @@ def _is_surely_new(found: Assessment) -> bool:
 
 
 def _check_figures(found: Assessment) -> None:
-    """A page number in a citation is no figure of the claim."""
-    if found.query.wording:
-        places = unfounded(found.query.index, found.query.wording, found.read, found.workings)
+    """Code has the last word on a figure that it has worked out. A page number in a citation is no figure."""
+    if wording := found.query.wording:
+        if found.tags:
+            found.tags = found.tags.without(derived(wording, found.workings)) or found.tags
+        places = unfounded(found.query.index, wording, found.read, found.workings)
         found.unfounded = [
             p for p in places if not (found.tags and (own := found.tags.within([p])) and own.asserts < 0)
         ]
@@ -238,7 +240,7 @@ class _SecondLook:
             is_dear = len(self.claim) > LONG_CLAIM or self.index.passages[best].sentence.kind == "row"
             yield from self._each_alone(further[: FEWEST_ALONE + 1 if is_dear else MOST_ALONE])
             if all(entailment(candidate.pair) >= 0.5 for candidate in found.alone):  # one more may yet dissent
-                yield from self._each_alone(further)
+                yield from self._each_alone([*further, *self._next_on_subject(further)])
             yield from self._each_alone(self._lenders())
             yield from self._check_dissent()
 
@@ -259,18 +261,19 @@ class _SecondLook:
         _check_figures(found)
 
     def _names_its_subject(self, number: int) -> bool:
-        """Whether a sentence has the claim's words, a name among them, but perhaps another figure."""
+        """Whether a sentence has the claim's words, a name among them, but another figure."""
         figures = ((figure.start, figure.end) for figure in find_quantities(self.claim))
         rest = " , ".join(self.claim[start:end] for start, end in between(0, len(self.claim), figures))
-        has_words = set(stems(rest)).issubset(stems(self.index.passages[number].sentence.text))
-        return has_words and bool(_NAME.search(rest)) and not self.found.query.in_archive
+        has_words = set(stems(rest)).issubset(stems(self._text(number)))
+        differs = has_words and bool(_NAME.search(rest) and compare(self.claim, self._text(number)).conflicting)
+        return differs and not self.found.query.in_archive
 
     def _read_bare(self) -> Asking:
         """Such a claim does not depend on its text, which the reader may have taken for another story."""
         if (wording := self.found.query.wording) and wording.in_answer and not wording.question:
             passages = in_context(self.index, self.found.chosen[:1], self.claim)
             tags: Tags = yield Page(replace(wording.alone[0], context=""), self.index, passages, {})
-            if (own := tags.within(wording.words)) and own.backed < 0:
+            if (own := tags.within(wording.words)) and own.backed < 0 < own.conflict:
                 self.found.tags = own
 
     def _needs_no_judge(self) -> bool:
@@ -294,21 +297,29 @@ class _SecondLook:
         leaning = max(max(against) / 2, *map(entailment, found.pairs))
         return leaning >= OPEN or bool(found.tags and max(found.backed, found.tags.conflict) > 0)
 
+    def _next_on_subject(self, taken: Ranking) -> Ranking:
+        """Beside a sentence in the claim's own words, the ranker thinks little of one that denies it in others."""
+        shared = ((hit, self.words.intersection(stems(self._text(hit[0])))) for hit in self.ranking if hit not in taken)
+        return [(n, max(odds, 0.0)) for (n, odds), words in shared if len(words) >= RIVAL * len(self.words)][:1]
+
     def _lenders(self) -> Ranking:
         """Return the sentences that a candidate was read with, and may owe its stance to."""
         decided = (c for c in self.found.alone if c.excerpt.is_borrowed and c.pair.judged[NEUTRAL] < 0.5)
         return list({number: c.rank_odds for c in decided for number in sorted(c.excerpt.needs)}.items())
 
     def _check_dissent(self) -> Asking:
-        """The judge sees little of a story, so the reader checks that a dissenting sentence is about the same thing."""
+        """The judge sees little of a story, so the reader checks that a dissenting sentence is not about another."""
         found, wording = self.found, self.found.query.wording
         if not (found.tags and wording and len(wording.alone) == 1 and any(map(surely_entails, found.alone))):
             return
-        for candidate in filter(surely_contradicts, found.alone):
+        agreeing = {candidate.excerpt.number for candidate in filter(surely_entails, found.alone)}
+        for candidate in (c for c in found.alone if contradiction(c.pair) >= 0.5 and relevance(c) >= FAINT):
             passages = in_context(self.index, [candidate.excerpt], self.claim, opening_only=True)
+            passages = {number: text for number, text in passages.items() if number not in agreeing}
             tags: Tags = yield Page(wording.alone[0], self.index, passages, {})
-            if (own := tags.within(wording.words)) and (own.backed > 0 or own.conflict < 0):
-                found.beside_the_point.add(candidate.excerpt.number)
+            if own := tags.within(wording.words):
+                most = 0 if surely_contradicts(candidate) else SURELY_NEW
+                found.dissents[candidate.excerpt.number] = own.backed < most and own.conflict > SURELY_NEW
 
     def _each_alone(self, hits: Ranking) -> Asking:
         """Judge each sentence once. Where its amount differs, ask whether the claim's amount would settle it."""
@@ -327,6 +338,9 @@ class _SecondLook:
     def _pair(self, excerpts: list[Excerpt], workings: Sequence[str] = ()) -> JudgedPair:
         text = " ".join([premise(self.index, with_needs(self.index, excerpts), self.words), *workings])
         return JudgedPair(self.claim, compare(self.claim, text))
+
+    def _text(self, number: int) -> str:
+        return self.index.passages[number].sentence.text
 
     def _document(self, number: int) -> str:
         return self.index.passages[number].document

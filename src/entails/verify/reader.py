@@ -52,9 +52,17 @@ class Tags:
         return Tags(np.concatenate([earlier.places, self.places]), np.concatenate([earlier.logits, self.logits]))
 
     def within(self, ranges: Iterable[Range]) -> "Tags":
-        starts, ends = self.places.T
-        kept = np.logical_or.reduce([(starts < end) & (ends > start) for start, end in ranges])
+        kept = self._touch(ranges)
         return Tags(self.places[kept], self.logits[kept])
+
+    def without(self, ranges: Iterable[Range]) -> "Tags":
+        kept = ~self._touch(ranges)
+        return Tags(self.places[kept], self.logits[kept])
+
+    def _touch(self, ranges: Iterable[Range]) -> NDArray[np.bool_]:
+        starts, ends = self.places.T
+        touched = [(starts < end) & (ends > start) for start, end in ranges]
+        return np.asarray(np.logical_or.reduce([np.zeros(len(self), np.bool_), *touched]))
 
     @property
     def faults(self) -> Floats:

@@ -254,10 +254,12 @@ def in_context(
 ) -> dict[int, str]:
     """Add the best sentence's neighbours, which may take it back, and the documents' openings, which say whose.
 
-    Short sources are taken whole.
+    Where the sources are short, the chosen sentences' documents are taken whole.
     """
     texts, further = with_needs(index, chosen), list(_surroundings(index, chosen[0].number))
-    further = further[-1:] if opening_only else [*(_whole(index, MOST_CHARACTERS) or further)]
+    documents = {index.passages[number].document for number in texts}
+    whole = [number for number in _whole(index, MOST_CHARACTERS) if index.passages[number].document in documents]
+    further = further[-1:] if opening_only else whole or further
     further += [_opening(index, excerpt.number) for excerpt in chosen if not index.passages[excerpt.number].title]
     return texts | {number: text_for(index, number, claim) for number in further if number not in texts}
 
