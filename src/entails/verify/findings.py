@@ -26,6 +26,7 @@ from entails.verify.reader import Tags
 
 RIVAL = 0.85  # the share of the best relevance that a sentence needs if it settles nothing alone
 ALIKE = 0.6  # the share of their words that two sentences of one document need in common to be at odds
+CONTRADICTED = 0.6  # the probability that it takes, since calling a true claim false is the worse mistake
 NEAR_MISSES = 3
 NEAR = 0.02
 MOST_OPERANDS = 12  # rows of a calculation that are quoted
@@ -46,8 +47,8 @@ def to_finding(
     assessment: Assessment, support: float, conflict: float, threshold: float, more: Sequence[str]
 ) -> Finding:
     """Give the verdict. `more` are further reasons."""
+    verdict: Verdict = "contradicted" if conflict * (1 - support) >= CONTRADICTED else "unsupported"
     support *= UNFOUNDED if assessment.unfounded else 1
-    verdict: Verdict = "contradicted" if conflict * (1 - support) >= 0.5 else "unsupported"
     verdict = "supported" if support >= threshold and not assessment.unfounded else verdict
     verdict, pro, con = (_as_judged if assessment.alone else _as_read)(assessment, verdict)
     workings = [working for working in assessment.workings if working.holds is not None]
