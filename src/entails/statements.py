@@ -113,6 +113,10 @@ class Query:
         return bool(self.wording and self.wording.is_reply)
 
     @property
+    def is_read_whole(self) -> bool:
+        return bool(self.wording and self.wording.is_read_whole)
+
+    @property
     def in_archive(self) -> bool:
         """It is a sentence of a story, and the sources are many others."""
         return bool(self.wording and any(window.is_in_archive(self.index) for window in self.wording.windows))

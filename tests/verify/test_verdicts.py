@@ -215,3 +215,13 @@ def test_arithmetic_is_shown():
     result = check("The farms have 19 workers in total.", "| Farm | Workers |\n|---|---|\n| Ash | 12 |\n| Elm | 7 |")
     assert (result.verdict, len(result.evidence)) == ("supported", 2)
     assert any("12 + 7 = 19" in reason for reason in result.reasons)
+
+
+@pytest.mark.parametrize("given_as", ["claims", "answer"])
+@pytest.mark.parametrize(("year", "is_supported"), [(2030, True), (2031, False)])
+def test_a_figure_belongs_to_its_column(year, is_supported, given_as):
+    table = "| Clinic | 2030 Beds | 2030 Nurses | 2031 Beds | 2031 Nurses |\n|---|---|---|---|---|\n"
+    table += "| Moor | 120 | 34 | 135 | 41 |\n| Vale | 60 | 18 | 55 | 15 |"
+    claim = f"Moor clinic had 34 nurses in {year}."
+    [result] = entails.check(**{given_as: [claim] if given_as == "claims" else claim}, sources=[table])
+    assert (result.verdict == "supported") == is_supported

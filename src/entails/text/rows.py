@@ -1,9 +1,10 @@
-"""Narrow a wide table row to what a claim is about."""
+"""Narrow a wide table row to what a claim is about, and tell which cell that is."""
 
 import math
 from collections import Counter
 from itertools import pairwise
 
+from entails.text.quantities import find_quantities
 from entails.text.words import stems
 
 WIDE = 16
@@ -40,6 +41,22 @@ def narrow_row(reading: str, claim: str, *, most: int = WIDE) -> str:
     named = sorted((n for n in range(keys, len(cells)) if score(n) > 0), key=score, reverse=True)
     kept = [*range(keys), *(named or range(keys, len(cells)))][:most]
     return "; ".join(cells[column] for column in sorted(kept))
+
+
+def names_another_cell(row: str, claim: str) -> bool:
+    """Whether a claim has the figure of one cell, but names the column of another better and lacks that one's figure.
+
+    >>> row = "Shop: Ely; 2022 Staff: 4; 2023 Staff: 7"
+    >>> names_another_cell(row, "Ely had 4 staff in 2023."), names_another_cell(row, "Ely had 4 staff in 2022.")
+    (True, False)
+    """
+    words, claimed = set(stems(claim)), {figure.figures for figure in find_quantities(claim)}
+    given: list[set[str]] = []
+    others: list[set[str]] = []
+    for name, _, value in (cell.rpartition(": ") for cell in row.split("; ")):
+        if figures := {figure.figures for figure in find_quantities(value)}:
+            (given if figures & claimed else others).append(words.intersection(stems(name)))
+    return bool(given) and any(all(own < other for own in given) for other in others)
 
 
 def _terms(text: str) -> list[str]:

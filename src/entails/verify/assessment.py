@@ -9,6 +9,7 @@ import numpy as np
 from entails.statements import Query
 from entails.text.comparison import Comparison, compare
 from entails.text.document import Range
+from entails.text.rows import names_another_cell
 from entails.text.words import stems
 from entails.text.working import Working
 from entails.verify.context import Excerpt
@@ -153,12 +154,16 @@ def signals(assessment: Assessment) -> Signals:
     if tags:
         # A claim that asserts nothing is not thereby supported.
         backed = _clipped(tags.backed if assessment.query.in_answer else min(tags.backed, tags.asserts))
+    conflict = _clipped(tags.conflict) if tags else judged["together_contradicts"]
+    if _has_wrong_cell(assessment):
+        judged |= {"together_entails": -SUREST, "together_contradicts": SUREST / 2}
+        backed, conflict = -SUREST / 2, max(conflict, SUREST / 2)
     found = {
         "bias": 1.0,
         **judged,
         "weakest_part": min(0.0, backed - judged["together_entails"]),
         "reader_backs": backed,
-        "reader_conflict": _clipped(tags.conflict) if tags else judged["together_contradicts"],
+        "reader_conflict": conflict,
         "arithmetic": float(min((1 if w.holds else -1 for w in assessment.workings if w.holds is not None), default=0)),
     }
     if (wording := assessment.query.wording) and wording.in_answer:
@@ -166,6 +171,15 @@ def signals(assessment: Assessment) -> Signals:
         found[f"{IN_ANSWER}length"] = math.log(min(wording.sentences, LONG_ANSWER))
         found[f"{IN_ANSWER}archive"] = float(assessment.query.in_archive)
     return found
+
+
+def _has_wrong_cell(assessment: Assessment) -> bool:
+    """The reader overlooks a figure from the wrong column. The judge and the columns' names must both tell of it."""
+    if not assessment.alone or assessment.workings or any(entailment(c.pair) >= 0.5 for c in assessment.alone):
+        return False
+    best = max(assessment.alone, key=relevance)
+    is_row = assessment.query.index.passages[best.excerpt.number].sentence.kind == "row"
+    return is_row and contradiction(best.pair) >= 0.5 and names_another_cell(best.excerpt.text, assessment.query.claim)
 
 
 def _as_read(tags: Tags) -> Signals:

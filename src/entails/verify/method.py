@@ -16,6 +16,7 @@ from entails.results import Finding
 from entails.statements import Query
 from entails.text.comparison import compare
 from entails.text.quantities import find_quantities
+from entails.text.rows import names_another_cell
 from entails.text.words import stems
 from entails.verify.assessment import (
     Assessment,
@@ -189,8 +190,15 @@ def _check_figures(found: Assessment) -> None:
 
 def _is_surely_backed(found: Assessment) -> bool:
     fits = not found.unfounded and all(working.holds is not False for working in found.workings)
-    is_read_whole = bool(found.query.wording and found.query.wording.is_read_whole)
-    return is_read_whole and fits and found.backed >= SURELY_BACKED
+    if _in_row_of_figures(found):
+        return False
+    return found.query.is_read_whole and fits and found.backed >= SURELY_BACKED
+
+
+def _in_row_of_figures(found: Assessment) -> bool:
+    """Whether the claim may have taken a figure from the wrong column of a row that was read."""
+    sentences = (found.query.index.passages[number].sentence for number in found.read)
+    return any(s.kind == "row" and names_another_cell(s.text, found.query.claim) for s in sentences)
 
 
 def _has_rival(found: Assessment, evidence: Sequence[int]) -> bool:
@@ -237,7 +245,9 @@ class _SecondLook:
             [found.together.judged] = yield [(found.together.comparison.harmonised, self.claim)]
         if self._is_open():
             further = [hit for hit in self.ranking if hit[1] > max(RELEVANT, rank_odds - FAR_BEHIND)]
-            is_dear = len(self.claim) > LONG_CLAIM or self.index.passages[best].sentence.kind == "row"
+            is_dear = (found.query.is_read_whole and len(self.claim) > LONG_CLAIM) or self.index.passages[
+                best
+            ].sentence.kind == "row"
             yield from self._each_alone(further[: FEWEST_ALONE + 1 if is_dear else MOST_ALONE])
             if all(entailment(candidate.pair) >= 0.5 for candidate in found.alone):  # one more may yet dissent
                 yield from self._each_alone([*further, *self._next_on_subject(further)])
