@@ -12,13 +12,11 @@ from entails.index.collection import Collection
 from entails.index.sentences import SentenceIndex
 from entails.options import Options
 from entails.readers import Claim, to_documents
-from entails.readers.inline import between
 from entails.readers.values import Sources, refuse_path
 from entails.resources import progress
 from entails.results import Finding, Novelty, Result, Results, Status, Verdict
-from entails.statements import Query, Statement, from_claims, from_document
+from entails.statements import Query, Statement, from_claims, from_document, less_figures
 from entails.text.document import Document
-from entails.text.quantities import find_quantities
 from entails.text.sentences import Sentence
 
 STATUS: dict[Verdict, Status] = {
@@ -105,7 +103,7 @@ def _copies(document: Document, statements: Sequence[Statement], index: Sentence
     settled: dict[tuple[str, ...], int] = {}
     for name in dict.fromkeys(index.passages[number].document for number, _ in hits):
         opening = index.passages[(numbers := index.documents[name]).start]
-        if opening.title != document.headline or _less_figures(opening.sentence) != _less_figures(first):
+        if opening.title != document.headline or less_figures(opening.sentence.text) != less_figures(first.text):
             continue
         if _wording(opening.sentence) != _wording(first):
             return {}
@@ -118,11 +116,6 @@ def _copies(document: Document, statements: Sequence[Statement], index: Sentence
         for statement in statements
         if statement.sentence and (number := settled.get(_wording(statement.sentence))) is not None
     }
-
-
-def _less_figures(sentence: Sentence) -> list[str]:
-    figures = ((figure.start, figure.end) for figure in find_quantities(sentence.text))
-    return [sentence.text[start:end] for start, end in between(0, len(sentence.text), figures)]
 
 
 def _wording(sentence: Sentence) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from entails.readers.inline import between, merge
 from entails.results import Evidence
 from entails.text.document import Document, Range
 from entails.text.layout import LINE, LINE_BREAK
+from entails.text.quantities import find_quantities
 from entails.text.sentences import Sentence, split_sentences
 from entails.text.words import stems
 
@@ -195,6 +196,12 @@ def _statements(
         Statement(str(n), s.text, said.get(s.start), found.get(s.start), s, document.text)
         for n, s in enumerate(sentences)
     ]
+
+
+def less_figures(text: str) -> list[str]:
+    """Return the stretches of a text between its amounts, dates and times."""
+    figures = ((figure.start, figure.end) for figure in find_quantities(text))
+    return [text[start:end] for start, end in between(0, len(text), figures)]
 
 
 class _Asked(NamedTuple):

@@ -11,11 +11,9 @@ from entails.encoder.model import compile_model
 from entails.encoder.spec import VECTOR_MODEL, Spec
 from entails.errors import InputError
 from entails.options import Options, Scorer, threshold_of
-from entails.readers.inline import between
 from entails.results import Finding
-from entails.statements import Query
+from entails.statements import Query, less_figures
 from entails.text.comparison import compare
-from entails.text.quantities import find_quantities
 from entails.text.rows import names_another_cell
 from entails.text.words import stems
 from entails.verify.assessment import (
@@ -190,9 +188,7 @@ def _check_figures(found: Assessment) -> None:
 
 def _is_surely_backed(found: Assessment) -> bool:
     fits = not found.unfounded and all(working.holds is not False for working in found.workings)
-    if _in_row_of_figures(found):
-        return False
-    return found.query.is_read_whole and fits and found.backed >= SURELY_BACKED
+    return found.query.is_read_whole and fits and found.backed >= SURELY_BACKED and not _in_row_of_figures(found)
 
 
 def _in_row_of_figures(found: Assessment) -> bool:
@@ -233,7 +229,7 @@ class _SecondLook:
         found.chosen = choose_together(self.index, self.ranked, LEADERS, self.claim)
         if best not in found.read and not _is_surely_backed(found):
             yield from self._read()
-        if _is_surely_new(found) and self._names_its_subject(best):
+        if not found.query.in_archive and _is_surely_new(found) and self._names_its_subject(best):
             yield from self._read_bare()
         if self._needs_no_judge():
             found.alone, found.nearest = [], {best: logistic(rank_odds)}
@@ -245,9 +241,8 @@ class _SecondLook:
             [found.together.judged] = yield [(found.together.comparison.harmonised, self.claim)]
         if self._is_open():
             further = [hit for hit in self.ranking if hit[1] > max(RELEVANT, rank_odds - FAR_BEHIND)]
-            is_dear = (found.query.is_read_whole and len(self.claim) > LONG_CLAIM) or self.index.passages[
-                best
-            ].sentence.kind == "row"
+            is_long = found.query.is_read_whole and len(self.claim) > LONG_CLAIM
+            is_dear = is_long or self.index.passages[best].sentence.kind == "row"
             yield from self._each_alone(further[: FEWEST_ALONE + 1 if is_dear else MOST_ALONE])
             if all(entailment(candidate.pair) >= 0.5 for candidate in found.alone):  # one more may yet dissent
                 yield from self._each_alone([*further, *self._next_on_subject(further)])
@@ -272,11 +267,9 @@ class _SecondLook:
 
     def _names_its_subject(self, number: int) -> bool:
         """Whether a sentence has the claim's words, a name among them, but another figure."""
-        figures = ((figure.start, figure.end) for figure in find_quantities(self.claim))
-        rest = " , ".join(self.claim[start:end] for start, end in between(0, len(self.claim), figures))
-        has_words = set(stems(rest)).issubset(stems(self._text(number)))
-        differs = has_words and bool(_NAME.search(rest) and compare(self.claim, self._text(number)).conflicting)
-        return differs and not self.found.query.in_archive
+        rest, text = " , ".join(less_figures(self.claim)), self._text(number)
+        has_words = set(stems(rest)).issubset(stems(text))
+        return has_words and bool(_NAME.search(rest) and compare(self.claim, text).conflicting)
 
     def _read_bare(self) -> Asking:
         """Such a claim does not depend on its text, which the reader may have taken for another story."""

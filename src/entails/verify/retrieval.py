@@ -137,11 +137,12 @@ def with_meaning(queries: Sequence[Query], found: Sequence[list[int]]) -> list[l
 
 def by_meaning(queries: Sequence[Query]) -> list[Nearest]:
     """The index's static vectors find sentences at any size, and the sentence encoder puts those few in order."""
-    found = _by_encoder(queries, [query.index.nearest(query.claim, BY_VECTORS) for query in queries])
+    near = [query.index.nearest(query.claim, MOST_BY_VECTORS) for query in queries]
+    found = _by_encoder(queries, [numbers[:BY_VECTORS] for numbers in near])
     far = [
         n for n, hits in enumerate(found) if hits and hits[0][1] < CLOSE and len(queries[n].index.passages) > DEEPEST
     ]
-    deeper = [queries[n].index.nearest(queries[n].claim, MOST_BY_VECTORS)[BY_VECTORS:] for n in far]
+    deeper = [near[n][BY_VECTORS:] for n in far]
     for n, more in zip(far, _by_encoder([queries[n] for n in far], deeper), strict=True):
         found[n] = sorted(found[n] + more, key=lambda hit: -hit[1])
     return found
