@@ -44,9 +44,9 @@ def written_records() -> dict[str, list[Record]]:
     }
 
 
-def load_items(data: Path) -> list[Item]:
+def load_items(folder: Path) -> list[Item]:
     records = written_records()
-    cases = {name: read_cases(data / "check" / f"{name}.jsonl") for name in PUBLIC}
+    cases = {name: read_cases(folder / f"{name}.jsonl") for name in PUBLIC}
     cases |= {name: (_to_case(str(n), record) for n, record in enumerate(made)) for name, made in records.items()}
     return [item for name, found in cases.items() for case in found for item in _items(name, case)]
 

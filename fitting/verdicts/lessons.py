@@ -46,6 +46,18 @@ TAUGHT = ("scifact", "contractnli", "wice", "qags", "expertqa", "factcheckgpt", 
 TEACHERS_SHARE = 0.3
 """On the sets of TAUGHT, this share of a claim's target is what the adapted judge makes of it."""
 
+FIRST = {
+    **{"ragtruth": 1500, "answers": 3700, "json": 220, "replies": 850, "choices": 200, "stories": 650, "written": 120},
+    **{"records": 350, "accounts": 350, "matrices": 300, "infotabs": 600, "tabfact": 450, "invented": 500, "rte": 240},
+    **{"summedits": 550, "fm2": 600, "cg2c": 500, "factcheckgpt": 350, "evidence-inference": 270, "expertqa": 200},
+    **{"wice-words": 150, "contractnli": 100, "scifact": 90, "qags": 80, "wice": 60, "mtrag": 50},
+}
+SECOND = {source: round(1.4 * amount) for source, amount in FIRST.items()} | {"scoped": 1800}
+THIRD = {source: round(amount / 16) for source, amount in SECOND.items()} | {"mixed": 600, "stories": 100}
+THIRD |= {"repeated answers": 800, "repeated mixed": 500, "repeated stories": 120, "repeated ragtruth": 70}
+PASSES = [(FIRST, 1, 1), (SECOND, 1, 0), (THIRD, 0.3, 0)]
+"""How many examples of each set, and the share of the full learning rate at the start and at the end."""
+
 
 @dataclass
 class Lesson:
@@ -61,6 +73,10 @@ class Lesson:
     """For each of `rows`, the tags that it may have."""
     units: list[tuple[list[int], int, float]] = field(default_factory=list)
     """Sentences: their places in `rows`, their label, and their target probability of being at fault."""
+
+    @property
+    def outputs(self) -> list[int]:
+        return [self.second + row for row in self.rows]
 
 
 def make_lessons(data: Path, amounts: dict[str, int], earlier: dict[str, int]) -> Iterator[Lesson]:

@@ -1,53 +1,71 @@
-"""The reader's forward pass in PyTorch, for a CPU: little padding, and low-rank changes beside weights in bf16.
+"""The forward passes in PyTorch, for a CPU: little padding, and low-rank changes beside weights in bf16.
 
-No gradient flows through the position terms, which would cost a sixth of the time.
+No gradient flows through DeBERTa's position terms, which would cost a sixth of the time.
 """
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
+from typing import Protocol
 
 import numpy as np
 import torch
-from lessons import Lesson
+from descent import DEVICE
 from torch.nn import functional
 
 from entails.encoder.attention import distance_rows, position_table
-from entails.encoder.checkpoint import Checkpoint
+from entails.encoder.checkpoint import Checkpoint, Floats
 from entails.encoder.spec import TAGGING_WINDOW
 from entails.encoder.transformer import MIDDLE_LAYER
 
-FIRST_ADAPTED = 4
 SCORES_AT_ONCE = 700_000
 GRAIN = 16  # lengths are padded to a multiple of this, since each new shape compiles kernels of its own
-RANK, HEAD_RANK = 16, 64
-DENSE = {
-    "query": "attention.self.query_proj",
-    "key": "attention.self.key_proj",
-    "value": "attention.self.value_proj",
-    "attended": "attention.output.dense",
-    "up": "intermediate.dense",
-    "down": "output.dense",
-}
 Tensor = torch.Tensor
 
 
-class Network:
-    """`trained` has the adapter's tensors, under the names that the engine reads."""
+class Input(Protocol):
+    @property
+    def ids(self) -> list[int]: ...
 
-    def __init__(self, checkpoint: Checkpoint, device: str) -> None:
-        self.device, self.heads = device, checkpoint.config["num_attention_heads"]
+    @property
+    def second(self) -> int:
+        """Where the second segment starts."""
+
+    @property
+    def outputs(self) -> list[int]:
+        """The tokens whose logits are wanted."""
+
+
+class Network:
+    """A BERT or DeBERTa-v3 classifier, with a new adapter on its layers from `first`, and a new `head` on top.
+
+    With a `head_rank`, the adapter also changes the pooler, and gives it a view of the middle layer.
+    """
+
+    def __init__(
+        self, checkpoint: Checkpoint, head: tuple[Floats, Floats], *, rank: int, first: int = 0, head_rank: int = 0
+    ) -> None:
+        self.heads, self.first = checkpoint.config["num_attention_heads"], first
         self.layers, self.epsilon = checkpoint.config["num_hidden_layers"], checkpoint.config["layer_norm_eps"]
+        self.is_relative = checkpoint.architecture.relative
+        self.activation = functional.gelu if checkpoint.architecture.pooler_activation == "Gelu" else torch.tanh
         self.words = torch.from_numpy(checkpoint.stored("embeddings.word_embeddings.weight"))
-        self.table = self._tensor(position_table(checkpoint)).bfloat16()
-        self.ahead, self.behind = (self._tensor(rows) for rows in distance_rows(checkpoint, TAGGING_WINDOW))
+        if self.is_relative:
+            self.table = _tensor(position_table(checkpoint)).bfloat16()
+            self.ahead, self.behind = map(_tensor, distance_rows(checkpoint, TAGGING_WINDOW))
+        else:
+            tables = (checkpoint[f"embeddings.{kind}_embeddings.weight"] for kind in ("position", "token_type"))
+            self.places, self.segments = map(_tensor, tables)
+        projections = (f"attention.self.{name}" for name in checkpoint.architecture.projections)
+        self.parts = dict(zip(("query", "key", "value"), projections, strict=True))
+        self.parts |= {"attended": "attention.output.dense", "up": "intermediate.dense", "down": "output.dense"}
         layers = [f"encoder.layer.{n}" for n in range(self.layers)]
-        dense = [*(f"{layer}.{part}" for layer in layers for part in DENSE.values()), "pooler.dense"]
+        dense = [*(f"{layer}.{part}" for layer in layers for part in self.parts.values()), "pooler.dense"]
         self.dense = {
-            name: [self._tensor(part).bfloat16().contiguous() for part in checkpoint.linear(name)] for name in dense
+            name: [_tensor(part).bfloat16().contiguous() for part in checkpoint.linear(name)] for name in dense
         }
         self.norms = {
-            name: [self._tensor(checkpoint[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")]
+            name: [_tensor(checkpoint[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")]
             for name in [
                 "embeddings",
                 *(f"{layer}.{part}" for layer in layers for part in ("attention.output", "output")),
@@ -55,67 +73,63 @@ class Network:
         }
 
         torch.manual_seed(0)
-        shapes = {
-            f"{name}.weight": (*self.dense[name][0].shape, RANK) for name in dense[FIRST_ADAPTED * len(DENSE) : -1]
-        }
-        shapes |= dict.fromkeys(("pooler.dense.weight", "middle"), (*self.dense["pooler.dense"][0].shape, HEAD_RANK))
+        shapes = {f"{name}.weight": (*self.dense[name][0].shape, rank) for name in dense[first * len(self.parts) : -1]}
+        if head_rank:
+            shape = (*self.dense["pooler.dense"][0].shape, head_rank)
+            shapes |= dict.fromkeys(("pooler.dense.weight", "middle"), shape)
         start = {}
-        for name, (inputs, outputs, rank) in shapes.items():
+        for name, (inputs, outputs, size) in shapes.items():
             start |= {
-                f"{name}.down": torch.randn(rank, inputs) / math.sqrt(inputs),
-                f"{name}.up": torch.zeros(outputs, rank),
+                f"{name}.down": torch.randn(size, inputs) / math.sqrt(inputs),
+                f"{name}.up": torch.zeros(outputs, size),
             }
-        # The judge's stances start the first three tags.
-        weight, bias = checkpoint["classifier.weight"], checkpoint["classifier.bias"]
-        start["classifier.weight"] = torch.from_numpy(np.vstack([weight[:3], 0 * weight[:1]]))
-        start["classifier.bias"] = torch.tensor([*bias[:3], -2.0])
-        self.trained = {name: tensor.to(device).requires_grad_() for name, tensor in start.items()}
+        start |= {"classifier.weight": torch.tensor(head[0]).float(), "classifier.bias": torch.tensor(head[1]).float()}
+        self.trained = {name: tensor.to(DEVICE).requires_grad_() for name, tensor in start.items()}
         self.positions: dict[int, list[Tensor]] = {}
 
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
-
     @torch.no_grad()
-    def project_positions(self) -> None:
-        """Call this whenever the adapter has changed."""
-        for n in range(FIRST_ADAPTED if self.positions else 0, self.layers):
+    def refresh(self) -> None:
+        """Project the relative positions."""
+        for n in range(self.first if self.positions else 0, self.layers * self.is_relative):
             self.positions[n] = [
-                self._dense(f"encoder.layer.{n}.{DENSE[part]}", self.table)[rows]
+                self._dense(f"encoder.layer.{n}.{self.parts[part]}", self.table)[rows]
                 .T.contiguous()
                 .unflatten(0, (self.heads, -1))
                 for part, rows in (("key", self.behind), ("query", self.ahead))
             ]
 
-    def __call__(self, lessons: Sequence[Lesson]) -> list[Tensor]:
-        """Return the logits of each lesson's rows."""
-        sizes = [-(-len(lesson.ids) // GRAIN) * GRAIN for lesson in lessons]
+    def __call__(self, inputs: Sequence[Input]) -> list[Tensor]:
+        """Return the logits of each input's outputs."""
+        sizes = [padded(len(one.ids)) for one in inputs]
         edges = [0, *accumulate(sizes)]
-        ids = [id for lesson, size in zip(lessons, sizes, strict=True) for id in [*lesson.ids, *[0] * GRAIN][:size]]
-        tagged = [
-            edge + lesson.second + row for edge, lesson in zip(edges, lessons, strict=False) for row in lesson.rows
-        ]
-        rows = self._norm("embeddings", self.words[ids].to(self.device).float())
+        wanted = [edge + row for edge, one in zip(edges, inputs, strict=False) for row in one.outputs]
+        rows = self._norm("embeddings", torch.cat([self._embedded(one) for one in inputs]))
         for n in range(self.layers):
             layer = f"encoder.layer.{n}"
-            name = {part: f"{layer}.{path}" for part, path in DENSE.items()}
+            name = {part: f"{layer}.{path}" for part, path in self.parts.items()}
             short = rows.bfloat16()
-            parts = [self._dense(name[part], short).split(sizes) for part in ("query", "key", "value")]
-            context = torch.cat(
-                [self._attend(n, len(one.ids), *own) for one, *own in zip(lessons, *parts, strict=True)]
-            )
+            context = self._attend(n, inputs, [self._dense(name[part], short) for part in ("query", "key", "value")])
             if n == self.layers - 1:
-                rows, context = rows[tagged], context[tagged]
+                rows, context = rows[wanted], context[wanted]
             rows = self._norm(f"{layer}.attention.output", rows + self._dense(name["attended"], context))
             inner = functional.gelu(self._dense(name["up"], rows.bfloat16()))
             rows = self._norm(f"{layer}.output", rows + self._dense(name["down"], inner))
             if n == MIDDLE_LAYER - 1:
-                middle = rows[tagged]
+                middle = rows
         hidden = self._dense("pooler.dense", rows.bfloat16()).float()
-        hidden = hidden + middle @ self.trained["middle.down"].T @ self.trained["middle.up"].T
+        if "middle.up" in self.trained:
+            hidden = hidden + middle[wanted] @ self.trained["middle.down"].T @ self.trained["middle.up"].T
         logits = functional.linear(
-            functional.gelu(hidden), self.trained["classifier.weight"], self.trained["classifier.bias"]
+            self.activation(hidden), self.trained["classifier.weight"], self.trained["classifier.bias"]
         )
-        return list(logits.split([len(lesson.rows) for lesson in lessons]))
+        return list(logits.split([len(one.outputs) for one in inputs]))
+
+    def _embedded(self, one: Input) -> Tensor:
+        size = padded(len(one.ids))
+        rows = self.words[[*one.ids, *[0] * GRAIN][:size]].to(DEVICE).float()
+        if self.is_relative:
+            return rows
+        return rows + self.places[:size] + self.segments[(torch.arange(size) >= one.second).long()]
 
     def _dense(self, name: str, rows: Tensor) -> Tensor:
         weight, bias = self.dense[name]
@@ -127,23 +141,39 @@ class Network:
     def _norm(self, name: str, rows: Tensor) -> Tensor:
         return functional.layer_norm(rows, rows.shape[1:], *self.norms[name], self.epsilon)
 
-    def _attend(self, layer: int, tokens: int, *projected: Tensor) -> Tensor:
-        """A long sequence goes a few heads at a time, so that their scores stay in the processor's cache."""
-        length = len(projected[0])
-        parts = [part.unflatten(1, (self.heads, -1)).transpose(0, 1).contiguous() for part in projected]
-        parts += [table[:, :, TAGGING_WINDOW - length : TAGGING_WINDOW + length] for table in self.positions[layer]]
-        groups = zip(*(part.split(max(1, SCORES_AT_ONCE // length**2)) for part in parts), strict=True)
-        return torch.cat([_attention(tokens, *group) for group in groups]).transpose(0, 1).flatten(1)
+    def _attend(self, layer: int, inputs: Sequence[Input], projected: Sequence[Tensor]) -> Tensor:
+        """Neighbours of one length go together. A long one goes a few heads at a time, to stay in the cache."""
+        runs = [(size, list(run)) for size, run in groupby((len(one.ids) for one in inputs), padded)]
+        found = []
+        splits = (part.split([size * len(run) for size, run in runs]) for part in projected)
+        for (size, run), *own in zip(runs, *splits, strict=True):
+            parts = [part.view(len(run), size, self.heads, -1).permute(2, 0, 1, 3).contiguous() for part in own]
+            parts += [t[:, :, TAGGING_WINDOW - size : TAGGING_WINDOW + size] for t in self.positions.get(layer, ())]
+            mask = -1e4 * (torch.arange(size) >= torch.tensor(run)[:, None, None]).to(DEVICE, torch.bfloat16)
+            heads = max(1, SCORES_AT_ONCE // size**2 // len(run))
+            groups = zip(*(part.split(heads) for part in parts), strict=True)
+            context = torch.cat([_attention(mask, *group) for group in groups])
+            found.append(context.permute(1, 2, 0, 3).reshape(len(run) * size, -1))
+        return torch.cat(found)
 
 
-def _attention(
-    tokens: int, queries: Tensor, keys: Tensor, values: Tensor, to_keys: Tensor, to_queries: Tensor
-) -> Tensor:
-    heads, length, depth = queries.shape
+def padded(tokens: int) -> int:
+    return -(-tokens // GRAIN) * GRAIN
+
+
+def _tensor(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE)
+
+
+def _attention(mask: Tensor, queries: Tensor, keys: Tensor, values: Tensor, *positions: Tensor) -> Tensor:
+    """The tensors are heads by inputs by tokens. Each of the `positions` scores a distance for a query, or a key."""
+    heads, count, length, depth = queries.shape
     with torch.no_grad():
-        sheared = (heads, length, length), (2 * length * length, 2 * length - 1, 1), length
-        bias = (keys @ to_queries.contiguous()).as_strided(*sheared).mT.contiguous()
-        bias += (queries @ to_keys.contiguous()).as_strided(*sheared)
-        bias[:, :, tokens:] = -1e4
-    scale = 1 / math.sqrt(3 * depth)
-    return bias.baddbmm_(queries, keys.mT, beta=scale, alpha=scale).softmax(-1) @ values
+        bias = mask.expand(heads, count, length, length).contiguous()
+        sheared = bias.shape, (2 * count * length**2, 2 * length**2, 2 * length - 1, 1), length
+        if positions:
+            bias += (keys.flatten(1, 2) @ positions[1].contiguous()).as_strided(*sheared).mT
+            bias += (queries.flatten(1, 2) @ positions[0].contiguous()).as_strided(*sheared)
+    scale = 1 / math.sqrt((1 + len(positions)) * depth)
+    scores = torch.baddbmm(bias.flatten(0, 1), queries.flatten(0, 1), keys.flatten(0, 1).mT, beta=scale, alpha=scale)
+    return scores.softmax(-1).unflatten(0, (heads, count)) @ values
