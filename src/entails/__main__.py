@@ -1,6 +1,6 @@
 """Run the command as `python -m entails`."""
 
-from entails.cli import main
+from entails.cli import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

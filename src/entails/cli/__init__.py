@@ -1,5 +1,5 @@
 """The `entails` command: it parses arguments, calls the library and prints."""
 
-from entails.cli.app import main
+from entails.cli.app import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

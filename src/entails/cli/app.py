@@ -1,8 +1,11 @@
 """The table of commands, and the one place where an outcome becomes an exit status."""
 
+import atexit
+import gc
 import os
+import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -20,7 +23,7 @@ from entails.cli import (
     train,
 )
 from entails.cli.options import ListingCommand
-from entails.cli.streams import OutputClosed, note, use_utf8, write
+from entails.cli.streams import OutputClosed, flush, note, use_utf8, write
 from entails.errors import EntailsError
 
 BAD_INPUT = 2
@@ -63,6 +66,20 @@ def entails(
     if context.invoked_subcommand is None:
         typer.echo(context.get_help(), err=True)
         raise typer.Exit(BAD_INPUT)
+
+
+def run() -> NoReturn:
+    """Be the whole process. It ends without freeing the models piece by piece, which takes a fifth of a second."""
+
+    def leave() -> None:
+        if status is not None:
+            flush()
+            os._exit(status)
+
+    status = None
+    atexit.register(leave)  # first, so that it runs after whatever the command leaves to be cleaned up
+    gc.set_threshold(20_000)  # most of what a run makes, it keeps
+    sys.exit(status := main())
 
 
 def main(args: Sequence[str] | None = None) -> int:

@@ -58,6 +58,13 @@ def note(message: str) -> None:
         _abandon(sys.stderr)
 
 
+def flush() -> None:
+    """Write what a library may have left in the streams' buffers."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+
+
 def _abandon(stream: TextIO) -> None:
     # Python flushes the stream again as it exits, and would report the same failure with a status of its own.
     with suppress(OSError), open(os.devnull, "wb") as null:  # noqa: PTH123

@@ -11,7 +11,7 @@ from entails.saving import StrPath
 HEAD_BYTES = 16_384
 
 _OUTCOME = r"(?:supported|contradicted|disputed|unsupported|skipped|repeated|conflicting|new|error)"
-_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|\r")  # colours, and the first half of a line's end
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _STRUCTURED = re.compile(
     rf"""(?:[^\x20-\x7e]|entails:\ [^\n]*+\n)*+  # a byte order mark, and notes from standard error
     (?: (?:case,)?id,claim,verdict,support,evidence_for,
@@ -50,12 +50,12 @@ def is_report(path: StrPath) -> bool:
 
 def opens_as_report(content: bytes) -> bool:
     """As `is_report`, for a file's bytes."""
-    head = _NOT_TEXT.sub("", content[:HEAD_BYTES].replace(b"\0", b"").decode("latin-1"))
+    head = _COLOUR.sub("", content[:HEAD_BYTES].translate(None, b"\0\r").decode("latin-1"))
     return bool(_STRUCTURED.match(head)) or _is_text_report([line for line in head.split("\n") if line.strip()])
 
 
 def _is_text_report(lines: list[str]) -> bool:
-    if not (any(map(_OWN_LINE.match, lines)) and any(map(_VERDICT_LINE.match, lines))):
+    if not (any(map(_VERDICT_LINE.match, lines)) and any(map(_OWN_LINE.match, lines))):
         return False
     patterns = (_VERDICT_LINE, _OWN_LINE, _OTHER_LINE)
     return 2 * sum(any(pattern.match(line) for pattern in patterns) for line in lines) > len(lines)
