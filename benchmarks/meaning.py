@@ -41,7 +41,7 @@ def paraphrases(which: str) -> None:
     index, claims = corpus.index, [pair["claim"] for pair in pairs]
     rankings = shortlist([Query(claim, index) for claim in claims], Ranker(WEIGHTS / "ranker.safetensors"))
     counts = dict.fromkeys(["in the candidates", "among the first two", "quoted as evidence", "supported by it"], 0)
-    for pair, ranking, result in zip(pairs, rankings, corpus.check(claims), strict=True):
+    for pair, (ranking, _), result in zip(pairs, rankings, corpus.check(claims), strict=True):
         texts = [index.passages[number].quote for number, _ in ranking]
         is_quoted = any(found.text == pair["sentence"] for found in result.evidence)
         found = (pair["sentence"] in texts, pair["sentence"] in texts[:2], is_quoted)

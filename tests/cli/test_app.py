@@ -26,6 +26,15 @@ def test_help_lists_the_methods_and_the_shared_options(run, command, methods):
     assert all(word in shown.out for word in [*methods, "--model", "--precision", "--format"])
 
 
+def test_a_process_cleans_up_and_flushes_before_it_ends_with_its_status():
+    script = (
+        "import atexit; from entails.cli import app; "
+        "app.main = lambda: atexit.register(print, 'cleaned up', end='') and 7; app.run()"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (7, "cleaned up", "")
+
+
 def test_help_imports_nothing_heavy():
     script = "import sys, entails.cli; entails.cli.main(['check', '--help']); print(*sys.modules, file=sys.stderr)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()

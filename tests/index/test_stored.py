@@ -230,10 +230,10 @@ def test_what_another_version_read_is_read_again(docs, monkeypatch):
     assert_mirrors(docs)
 
 
-@pytest.mark.parametrize("kind", ["analyzer", "vectors"])
-def test_other_stems_or_vectors_are_replaced_once_and_without_the_sources(docs, monkeypatch, kind):
+@pytest.mark.parametrize(("name", "other"), [("analyzer_fingerprint", lambda: "other"), ("VECTORS_VERSION", "other")])
+def test_other_stems_or_vectors_are_replaced_once_and_without_the_sources(docs, monkeypatch, name, other):
     with monkeypatch.context() as patch:
-        patch.setattr(f"entails.index.writing.{kind}_fingerprint", lambda: "another")
+        patch.setattr(f"entails.index.writing.{name}", other)
         counts(docs)
     docs.rename("away")
     for _ in range(2):

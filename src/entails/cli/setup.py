@@ -19,12 +19,10 @@ def _call(path: str) -> Callable[[], object]:
 
 def _check() -> None:
     from entails.checker import check
-    from entails.encoder.static import load_table
     from entails.judges import judge
 
     check(["The ferry is back."], sources=["The ferry resumed service."])
     judge("The ferry resumed service.", "The ferry is back.")
-    load_table()
 
 
 def _senses() -> None:

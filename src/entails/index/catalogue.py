@@ -72,7 +72,7 @@ class Catalogue:
     analyzer: str | None = None
     """The fingerprint of the analyzer that made the stems."""
     vectors: str | None = None
-    """The fingerprint of the word vectors. Formats 1 and 2 have no vectors."""
+    """The version of the word vectors. Formats 1 and 2 have no vectors."""
     unread: list[UnreadFile] = field(default_factory=list)
 
     @classmethod

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tantivy
 
-from entails.encoder.static import vectors_fingerprint
+from entails.encoder.static import VECTORS_VERSION
 from entails.errors import InputError
 from entails.index.bm25 import Searcher
 from entails.index.catalogue import Catalogue, IndexedFile
@@ -85,7 +85,7 @@ def _open(folder: Path) -> _Opened:
 
 def _open_generation(generation: Path) -> _Opened:
     catalogue, searcher = Catalogue.load(generation / CATALOGUE), _searcher(generation)
-    if catalogue.vectors != vectors_fingerprint():
+    if catalogue.vectors != VECTORS_VERSION:
         return catalogue, searcher, None
     return catalogue, searcher, [open_vectors(generation, part.segments, part.size) for part in catalogue.parts]
 

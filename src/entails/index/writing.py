@@ -16,7 +16,7 @@ from pathlib import Path
 
 import tantivy
 
-from entails.encoder.static import vectors_fingerprint
+from entails.encoder.static import VECTORS_VERSION
 from entails.errors import ResourceError
 from entails.index.bm25 import entries, schema_builder
 from entails.index.catalogue import Catalogue, IndexedFile, Part, UnreadFile
@@ -75,7 +75,7 @@ class Draft:
         _empty_index(self.generation)
         list_segments(self.generation, [segment for part in parts for segment in part.segments])
         (self.generation / READERS_LOCK).touch()
-        catalogue = Catalogue(home, files, parts, analyzer_fingerprint(), vectors_fingerprint(), unread)
+        catalogue = Catalogue(home, files, parts, analyzer_fingerprint(), VECTORS_VERSION, unread)
         (self.generation / CATALOGUE).write_bytes(catalogue.dump())
         self._sources = catalogue.locations
 

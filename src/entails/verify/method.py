@@ -17,6 +17,7 @@ from entails.text.comparison import compare
 from entails.text.rows import names_another_cell
 from entails.text.words import stems
 from entails.verify.assessment import (
+    SURE,
     Assessment,
     Candidate,
     JudgedPair,
@@ -102,9 +103,9 @@ class DefaultMethod:
             _read_answers(assessments, reader)
         unsettled = [one for one in assessments if not one.is_skipped and not one.nearest]
         unsettled = _less_plain_news(unsettled)
-        rankings = zip(unsettled, shortlist([one.query for one in unsettled], ranker), strict=True)
+        shortlists = zip(unsettled, shortlist([one.query for one in unsettled], ranker), strict=True)
         replies: dict[Asking, Any] = {
-            _SecondLook(one, ranked, bool(reader)).run(): None for one, ranked in rankings if ranked
+            _SecondLook(one, *found, bool(reader)).run(): None for one, found in shortlists if found.ranking
         }
         while asked := {look: question for look, reply in replies.items() if (question := _resumed(look, reply))}:
             pages = [page for page in asked.values() if isinstance(page, Page)]
@@ -207,7 +208,7 @@ def _has_rival(found: Assessment, evidence: Sequence[int]) -> bool:
 class _SecondLook:
     """One claim's questions. It asks no more than the answers so far leave open."""
 
-    def __init__(self, assessment: Assessment, ranking: Ranking, has_reader: bool) -> None:
+    def __init__(self, assessment: Assessment, ranking: Ranking, reworded: Sequence[int], has_reader: bool) -> None:
         self.found, self.has_reader = assessment, has_reader
         self.claim, self.index = assessment.query.claim, assessment.query.index
         self.words = set(stems(self.claim))
@@ -219,11 +220,13 @@ class _SecondLook:
             homes = {home} if _is_surely_new(assessment) else set(map(self._document, assessment.read))
             self.ranking = [hit for hit in ranking if self._document(hit[0]) in homes] or ranking[:1]
         self.ranked = [number for number, _ in self.ranking]
+        odds = {} if assessment.query.in_archive else dict(ranking)
+        self.reworded = [(number, odds[number]) for number in reworded if number in odds]
 
     def run(self) -> Asking:
         found, (best, rank_odds) = self.found, self.ranking[0]
         if not found.tags and not found.query.is_reply and self._is_scattered():
-            yield from self._each_alone(self.ranking[:FEWEST_ALONE])
+            yield from self._likeliest()
             if all(max(relevance(c), 2 * entailment(c.pair)) < FAINT for c in found.alone):
                 return
         found.chosen = choose_together(self.index, self.ranked, LEADERS, self.claim)
@@ -235,7 +238,8 @@ class _SecondLook:
             found.alone, found.nearest = [], {best: logistic(rank_odds)}
             return
 
-        yield from self._each_alone(self.ranking[:FEWEST_ALONE])
+        yield from self._likeliest()
+        yield from self._read_apart()
         if self._is_in_doubt():
             found.together = self._pair(found.chosen, [working.statement for working in found.workings])
             [found.together.judged] = yield [(found.together.comparison.harmonised, self.claim)]
@@ -248,6 +252,12 @@ class _SecondLook:
                 yield from self._each_alone([*further, *self._next_on_subject(further)])
             yield from self._each_alone(self._lenders())
             yield from self._check_dissent()
+
+    def _likeliest(self) -> Asking:
+        """Judge the best few. If they settle nothing, go on to those that may say it in other words."""
+        yield from self._each_alone(self.ranking[:FEWEST_ALONE])
+        if not any(surely_entails(c) or surely_contradicts(c) for c in self.found.alone):
+            yield from self._each_alone(self.reworded)
 
     def _is_scattered(self) -> bool:
         """No document stands out, so the claim is likely new, which two short questions can settle."""
@@ -264,6 +274,20 @@ class _SecondLook:
             if (own := tags.within(wording.words)) and (not found.tags or own.backed > found.backed):
                 found.tags = own
         _check_figures(found)
+
+    def _read_apart(self) -> Asking:
+        """Other documents that have the claim's words can hide a sentence that says it in its own."""
+        found = self.found
+        best = max(found.alone, key=lambda candidate: entailment(candidate.pair))
+        is_hidden = self._has_strays() or best.excerpt.number not in found.read
+        if entailment(best.pair) >= SURE and found.backed < SURELY_BACKED and is_hidden:
+            home = self._document(best.excerpt.number)
+            ranked = dict.fromkeys(n for n in [best.excerpt.number, *self.ranked] if self._document(n) == home)
+            found.chosen = choose_together(self.index, list(ranked), LEADERS, self.claim)
+            yield from self._read()
+
+    def _has_strays(self) -> bool:
+        return not self.found.query.in_archive and len(set(map(self._document, self.found.read))) > 1
 
     def _names_its_subject(self, number: int) -> bool:
         """Whether a sentence has the claim's words, a name among them, but another figure."""
@@ -285,7 +309,7 @@ class _SecondLook:
         if not found.tags or found.query.is_reply:
             return bool(found.tags)
         if _is_surely_new(found):
-            return True
+            return not (self.reworded or self._has_strays())
         return _is_surely_backed(found) and rank_odds > RELEVANT and not _has_rival(found, [best])
 
     def _is_in_doubt(self) -> bool:

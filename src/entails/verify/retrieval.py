@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenizers import Encoding
 
@@ -36,6 +37,9 @@ BY_WORDS = 12
 BY_VECTORS = 18
 MOST_BY_VECTORS = 100  # in a large index, where none of those is close
 BY_MEANING = 6
+MOST_REWORDED = 4
+MOST_WORDS = 0.75
+LARGE = 2000  # sentences, among which many have some of any claim's words
 SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
 REPEATS = 2
@@ -81,8 +85,14 @@ class Ranker:
         return self._encode([(claim, text) for claim in claims for text in texts])
 
 
-def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
-    """Return each query's candidate sentences, best first. In a very small corpus, that is all of them."""
+class Shortlist(NamedTuple):
+    ranking: Ranking
+    reworded: Sequence[int]
+    """In a large index, those of them that are nearest in meaning, where words have not found the evidence."""
+
+
+def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Shortlist]:
+    """Return each query's candidate sentences. In a very small corpus, that is all of them."""
     found = list(map(candidates, queries))
     rankings = ranker.rank(queries, found)
     unsure = [n for n, query in enumerate(queries) if _is_searched(query) and not _is_found(query, rankings[n])]
@@ -90,7 +100,12 @@ def shortlist(queries: Sequence[Query], ranker: Ranker) -> list[Ranking]:
     more = [_further(found[n], near) for n, near in zip(unsure, nearest, strict=True)]
     for n, near, added in zip(unsure, nearest, ranker.rank([queries[n] for n in unsure], more), strict=True):
         rankings[n] = _with_paraphrase(sorted(rankings[n] + added, key=lambda hit: (-hit[1], hit[0])), near)
-    return _with_nearest_first(queries, rankings)
+    reworded = {
+        n: [number for number, _ in near[:MOST_REWORDED]]
+        for n, near in zip(unsure, nearest, strict=True)
+        if _is_large(queries[n])
+    }
+    return [Shortlist(one, reworded.get(n, ())) for n, one in enumerate(_with_nearest_first(queries, rankings))]
 
 
 def candidates(query: Query) -> list[int]:
@@ -139,9 +154,7 @@ def by_meaning(queries: Sequence[Query]) -> list[Nearest]:
     """The index's static vectors find sentences at any size, and the sentence encoder puts those few in order."""
     near = [query.index.nearest(query.claim, MOST_BY_VECTORS) for query in queries]
     found = _by_encoder(queries, [numbers[:BY_VECTORS] for numbers in near])
-    far = [
-        n for n, hits in enumerate(found) if hits and hits[0][1] < CLOSE and len(queries[n].index.passages) > DEEPEST
-    ]
+    far = [n for n, hits in enumerate(found) if hits and hits[0][1] < CLOSE and _is_large(queries[n])]
     deeper = [near[n][BY_VECTORS:] for n in far]
     for n, more in zip(far, _by_encoder([queries[n] for n in far], deeper), strict=True):
         found[n] = sorted(found[n] + more, key=lambda hit: -hit[1])
@@ -152,11 +165,15 @@ def _is_searched(query: Query) -> bool:
     return query.candidates is None and len(query.index.passages) > SHORT
 
 
+def _is_large(query: Query) -> bool:
+    return len(query.index.passages) > LARGE
+
+
 def _is_found(query: Query, ranking: Ranking) -> bool:
     """Whether words have found the evidence. The ranker alone is no guide: among many sentences, some please it."""
     words = set(stems(query.claim))
     shared = (words.intersection(stems(gloss(query.index, n, query.claim))) for n, odds in ranking if odds >= FOUND)
-    return any(2 * len(own) > len(words) for own in shared)
+    return any(len(own) >= MOST_WORDS * len(words) for own in shared)
 
 
 def _further(found: Sequence[int], nearest: Nearest) -> list[int]:
