@@ -1,8 +1,8 @@
 """Rebuild the static word vectors: python fitting/vectors/fit.py DATA WORK
 
 The table is fitted by least squares, so that the sum of a sentence's tokens points where the sentence encoder's vector
-does. It is held near what the encoder makes of each token alone, which is all that is known of a rare one. DATA holds the
-public sets as files of cases, in the folder check. WORK keeps the encoder's vectors, which take 3 minutes on 2 cores.
+does. It is held near what the encoder makes of each token alone, which is all that is known of a rare one. DATA holds
+the public sets as files of cases, in the folder check. WORK keeps the encoder's vectors. It takes 5 minutes on 2 cores.
 Raise VECTORS_VERSION in entails/encoder/static.py afterwards.
 """
 

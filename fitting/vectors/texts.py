@@ -1,4 +1,4 @@
-"""The sentences that the word vectors are fitted to. Reuters and SciFact are left out, since search is measured there."""
+"""The sentences that the word vectors are fitted to. Search is measured on Reuters and SciFact, which are left out."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,7 @@
 """The claims that are kept from a second pair of adapters, to measure the method on the judge's own sets.
 
-They are those on sources that the reader was not trained on. SciFact has one corpus for all its claims, so there a claim
-is kept only with every other whose evidence is in the same abstract, such as its negation.
+They are those on sources that the reader was not trained on. SciFact has one corpus for all its claims, so there a
+claim is kept only with every other whose evidence is in the same abstract, such as its negation.
 """
 
 import json
@@ -20,7 +20,9 @@ def split(data: Path, kept: Path, rest: Path) -> None:
         unseen = _unseen_claims(data, cases[0]["claims"]) if source == "scifact" else set()
         for folder in (kept, rest):
             if source == "scifact":
-                own = [c | {"claims": [k for k in c["claims"] if (k["id"] in unseen) == (folder is kept)]} for c in cases]
+                own = [
+                    c | {"claims": [k for k in c["claims"] if (k["id"] in unseen) == (folder is kept)]} for c in cases
+                ]
             else:
                 own = [case for case in cases if is_held_out(case["sources"]) == (folder is kept)]
             folder.mkdir(parents=True, exist_ok=True)

@@ -20,7 +20,7 @@ from entails.verify.reader import Tags
 Signals = dict[str, float]
 
 SUREST = 7.0
-EVIDENCE = 0.5  # the relevance from which a sentence is quoted
+EVIDENCE = 0.5  # the relevance from which a sentence bears on a claim
 SURE = 0.85  # what a sentence needs to entail or contradict on its own
 SAME_BUT_FOR_VALUE = 0.8
 """How surely a source must entail a claim, once given the claim's values, for the two to be about the same thing."""

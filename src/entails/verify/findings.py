@@ -17,6 +17,7 @@ from entails.verify.assessment import (
     Signals,
     contradiction,
     entailment,
+    log_odds,
     relevance,
     surely_contradicts,
     surely_entails,
@@ -24,7 +25,10 @@ from entails.verify.assessment import (
 from entails.verify.context import Excerpt, premise, text_for, with_needs
 from entails.verify.reader import Tags
 
-RIVAL = 0.85  # the share of the best relevance that a sentence needs if it settles nothing alone
+# A sentence's weight as evidence is its log-odds of being relevant, and:
+STANCE = 0.15  # this share of those of its stance
+ELSEWHERE = 1.2  # less this, outside the best sentence's document
+RIVAL, LEEWAY = 0.4, 0.4  # it is quoted from this share of the best one's weight, less this much
 ALIKE = 0.6  # the share of their words that two sentences of one document need in common to be at odds
 CONTRADICTED = 0.6  # the probability that it takes, since calling a true claim false is the worse mistake
 NEAR_MISSES = 3
@@ -95,21 +99,29 @@ def _as_judged(assessment: Assessment, verdict: Verdict) -> tuple[Verdict, Quote
     if opposed := [c for c in sure_con if any(_disputes(assessment, c, other) for other in sure_pro)]:
         return "disputed", _scored(sure_pro, entailment), _scored(opposed, contradiction)
     if verdict == "supported":
-        enough = max(EVIDENCE, RIVAL * relevance(ranked[0]))
-        pro = [c for c in ranked if c in sure_pro or (relevance(c) >= enough and contradiction(c.pair) < 0.5)]
-        return (
-            verdict,
-            _scored(pro or [min(ranked, key=lambda c: contradiction(c.pair) - relevance(c))], entailment),
-            [],
-        )
+        pro = [candidate for candidate in ranked if contradiction(candidate.pair) < 0.5]
+        pro = pro or [min(ranked, key=lambda c: contradiction(c.pair) - relevance(c))]
+        return verdict, _scored(_weightiest(assessment, pro, entailment), entailment), []
     if verdict == "contradicted":
-        con = [c for c in ranked if relevance(c) >= EVIDENCE and contradiction(c.pair) >= 0.3]
-        return (
-            verdict,
-            [],
-            _scored(con or [max(ranked, key=lambda c: contradiction(c.pair) * relevance(c))], contradiction),
-        )
+        con = [candidate for candidate in ranked if contradiction(candidate.pair) >= 0.3]
+        con = con or [max(ranked, key=lambda c: contradiction(c.pair) * relevance(c))]
+        return verdict, [], _scored(_weightiest(assessment, con, contradiction), contradiction)
     return verdict, _scored(ranked, entailment), []
+
+
+def _weightiest(
+    assessment: Assessment, candidates: list[Candidate], stance: Callable[[JudgedPair], float]
+) -> list[Candidate]:
+    """Return the best evidence and its rivals. The better it is, the more a rival needs, above all from elsewhere."""
+    weights = [log_odds(relevance(c)) + STANCE * log_odds(stance(c.pair)) for c in candidates]
+    documents = [assessment.query.index.passages[c.excerpt.number].document for c in candidates]
+    most, home = max(zip(weights, documents, strict=True))
+    least = min(most, most * RIVAL - LEEWAY)
+    return [
+        candidate
+        for candidate, weight, document in zip(candidates, weights, documents, strict=True)
+        if weight - ELSEWHERE * (document != home) >= least
+    ]
 
 
 def _scored(candidates: list[Candidate], stance: Callable[[JudgedPair], float]) -> Quoted:
@@ -147,13 +159,17 @@ def _quotes(
 
 
 def _helpers(assessment: Assessment, quoted: Quoted) -> Iterator[Excerpt]:
-    """Of the chosen sentences, yield those that supply words which the quoted ones lack. One may be chance."""
+    """Of the chosen sentences, yield those that supply words which the quoted ones lack.
+
+    One word may be chance, unless the judge takes its sentence for evidence.
+    """
     index, claim = assessment.query.index, set(stems(assessment.query.claim))
     known = premise(index, with_needs(index, (excerpt for excerpt, _ in quoted)), claim)
     missing = claim.difference(stems(compare(assessment.query.claim, known).harmonised))
+    relevant = {candidate.excerpt.number for candidate in assessment.alone if relevance(candidate) >= EVIDENCE}
     for excerpt in assessment.chosen:
         supplied = missing.intersection(stems(excerpt.text))
-        if len(supplied) > 1:
+        if len(supplied) > (excerpt.number not in relevant):
             missing -= supplied
             yield excerpt
 

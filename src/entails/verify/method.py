@@ -352,7 +352,7 @@ class _SecondLook:
         """Judge each sentence once. Where its amount differs, ask whether the claim's amount would settle it."""
         judged = {candidate.excerpt.number for candidate in self.found.alone}
         excerpts = [(read(self.index, number, self.claim), odds) for number, odds in hits if number not in judged]
-        self.found.alone += (alone := [Candidate(excerpt, odds, self._pair([excerpt])) for excerpt, odds in excerpts])
+        self.found.alone += (alone := [Candidate(one, odds, self._pair([one], alone=True)) for one, odds in excerpts])
         if pairs := [candidate.pair for candidate in alone]:
             rows = yield [(pair.comparison.harmonised, self.claim) for pair in pairs]
             for pair, row in zip(pairs, rows, strict=True):
@@ -362,8 +362,8 @@ class _SecondLook:
             for pair, row in zip(pairs, rows, strict=True):
                 pair.corrected = row
 
-    def _pair(self, excerpts: list[Excerpt], workings: Sequence[str] = ()) -> JudgedPair:
-        text = " ".join([premise(self.index, with_needs(self.index, excerpts), self.words), *workings])
+    def _pair(self, excerpts: list[Excerpt], workings: Sequence[str] = (), *, alone: bool = False) -> JudgedPair:
+        text = " ".join([premise(self.index, with_needs(self.index, excerpts), self.words, alone=alone), *workings])
         return JudgedPair(self.claim, compare(self.claim, text))
 
     def _text(self, number: int) -> str:

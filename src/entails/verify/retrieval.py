@@ -38,13 +38,13 @@ BY_VECTORS = 18
 MOST_BY_VECTORS = 100  # in a large index, where none of those is close
 BY_MEANING = 6
 MOST_REWORDED = 4
-MOST_WORDS = 0.75
 LARGE = 2000  # sentences, among which many have some of any claim's words
 SHORT = 20  # sentences of a corpus, or of the best match's document, that are all taken
 SURROUNDINGS = 1.0
 REPEATS = 2
 DEEPEST = 2000  # hits that are searched for sentences that differ
 FOUND = 1.0  # the ranker's log-odds from which words have found the evidence, in a sentence with most of them
+MOST_WORDS = 0.75
 NEAR = 0.45  # the sentence encoder's cosine from which the nearest sentence is judged, however it is ranked
 
 MOST_CHARACTERS = 1300
