@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from hashlib import blake2b
@@ -67,6 +68,14 @@ class Model:
 def load_model(spec: Spec) -> Model:
     """Return the model for `spec`. It is downloaded and compiled once per machine, and loaded once per process."""
     return _load(*_identify(spec))
+
+
+def load_together(*specs: Spec) -> list[Model]:
+    """Load models side by side. They are compiled one at a time, since that takes much memory."""
+    for spec in specs:
+        compile_model(spec)
+    with ThreadPoolExecutor() as workers:
+        return list(workers.map(load_model, specs))
 
 
 def compile_model(spec: Spec) -> None:

@@ -4,6 +4,7 @@ Vectors are bytes and their products are exact, so a score is the same in memory
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from entails.encoder.static import DIMENSIONS, query_vector, static_vectors
 from entails.index.bm25 import CONTEXT_CHARACTERS
 from entails.index.passages import Passage
+from entails.resources.cores import allowed_cores
 
 Vectors = NDArray[np.int8]
 Scores = NDArray[np.int32]
@@ -36,8 +38,9 @@ def passage_vectors(passages: Sequence[Passage]) -> Vectors:
 def closeness(text: str, parts: Sequence[Vectors]) -> Scores:
     """Return the product of a text's vector with each of the vectors in `parts`."""
     wanted = _quantized(query_vector(text))
-    products = (np.einsum("ij,j->i", part, wanted, dtype=np.int32) for part in parts)
-    return np.concatenate([np.zeros(0, np.int32), *products])
+    with ThreadPoolExecutor(allowed_cores()) as workers:
+        products = workers.map(lambda part: np.einsum("ij,j->i", part, wanted, dtype=np.int32), parts)
+        return np.concatenate([np.zeros(0, np.int32), *products])
 
 
 def best(scores: Scores, limit: int) -> list[int]:

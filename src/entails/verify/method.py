@@ -90,8 +90,8 @@ class DefaultMethod:
         self.threshold = THRESHOLD if threshold is None else threshold
         self.explains = options.get("explain", False)
         adapters = () if model or scorer else (WEIGHTS / "judge.safetensors", WEIGHTS / "reader.safetensors")
-        self.judge = ScorerJudge(scorer) if scorer else NeuralJudge(options, *adapters[:1])
         self.reader = Reader(adapters, options.get("precision", "int8")) if adapters else None
+        self.judge = ScorerJudge(scorer) if scorer else NeuralJudge(options, *adapters[:1])
         self.ranker = Ranker(WEIGHTS / "ranker.safetensors")
         compile_model(Spec(VECTOR_MODEL, "tokens"))  # only larger sources load it
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from entails.encoder.model import Memory, load_model
+from entails.encoder.model import Memory, load_together
 from entails.encoder.spec import JUDGE_MODEL, TAGGING_WINDOW, Precision, Spec
 from entails.text.comparison import compare
 from entails.text.document import Range
@@ -100,7 +100,9 @@ def _pooled(values: Floats, by: Floats) -> float:
 
 class Reader:
     def __init__(self, adapters: tuple[Path, ...], precision: Precision) -> None:
-        self.model = load_model(Spec(JUDGE_MODEL, "tags", precision, adapters=adapters))
+        """The first of the `adapters` is the judge's, which is wanted too, and so is loaded meanwhile."""
+        spec = Spec(JUDGE_MODEL, "tags", precision, adapters=adapters)
+        self.model, _ = load_together(spec, replace(spec, output="logits", adapters=adapters[:1]))
         self._memory = Memory(self.model)
 
     def read(self, pages: Sequence[Page]) -> list[Tags]:
