@@ -11,6 +11,7 @@ the labelled evidence among the candidates, with no ranker and no judge, for eve
 import csv
 import json
 import sys
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -35,10 +36,12 @@ def paraphrases(which: str) -> None:
         if size < SENTENCES:
             stories.append(path.read_text("latin-1"))
             size += len(to_passages(Document("", stories[-1])))
+    claims = [pair["claim"] for pair in pairs]
+    verdicts = Counter(result.verdict for result in Corpus.from_texts(stories).check(claims))
     for n, pair in enumerate(pairs):
         stories[n * len(stories) // len(pairs)] += f"\n\n{pair['sentence']}\n"
     corpus = Corpus.from_texts([Document(str(n), story) for n, story in enumerate(stories)])
-    index, claims = corpus.index, [pair["claim"] for pair in pairs]
+    index = corpus.index
     rankings = shortlist([Query(claim, index) for claim in claims], Ranker(WEIGHTS / "ranker.safetensors"))
     counts = dict.fromkeys(["in the candidates", "among the first two", "quoted as evidence", "supported by it"], 0)
     for pair, (ranking, _), result in zip(pairs, rankings, corpus.check(claims), strict=True):
@@ -50,6 +53,7 @@ def paraphrases(which: str) -> None:
         if not is_quoted:
             print(f"missed ({result.verdict}, {'a' if found[0] else 'no'} candidate): {pair['claim']}")
     print(f"{len(pairs)} claims among {len(index.passages):,} sentences: {counts}")
+    print(f"With nothing hidden, when Reuters may still bear on some: {dict(verdicts)}")
 
 
 def recall(path: str, most: str = "1000") -> None:

@@ -17,7 +17,6 @@ from entails.text.comparison import compare
 from entails.text.rows import names_another_cell
 from entails.text.words import stems
 from entails.verify.assessment import (
-    SURE,
     Assessment,
     Candidate,
     JudgedPair,
@@ -280,7 +279,7 @@ class _SecondLook:
         found = self.found
         best = max(found.alone, key=lambda candidate: entailment(candidate.pair))
         is_hidden = self._has_strays() or best.excerpt.number not in found.read
-        if entailment(best.pair) >= SURE and found.backed < SURELY_BACKED and is_hidden:
+        if surely_entails(best) and found.backed < SURELY_BACKED and is_hidden:
             home = self._document(best.excerpt.number)
             ranked = dict.fromkeys(n for n in [best.excerpt.number, *self.ranked] if self._document(n) == home)
             found.chosen = choose_together(self.index, list(ranked), LEADERS, self.claim)
