@@ -225,3 +225,19 @@ def test_a_figure_belongs_to_its_column(year, is_supported, given_as):
     claim = f"Moor clinic had 34 nurses in {year}."
     [result] = entails.check(**{given_as: [claim] if given_as == "claims" else claim}, sources=[table])
     assert (result.verdict == "supported") == is_supported
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Lorbamine lowers blood pressure in older adults.", "supported"),
+        ("Lorbamine does not lower blood pressure in older adults.", "contradicted"),
+    ],
+)
+def test_a_title_that_says_the_claim_does_not_make_evidence_of_every_sentence(claim, verdict):
+    finding = "In the older adults who took lorbamine, blood pressure fell by 12 mmHg."
+    text = f"Blood pressure is a common worry. We enrolled older adults at four clinics. {finding} Visits were monthly."
+    [result] = entails.check(
+        [claim], sources=[{"title": "Lorbamine lowers blood pressure in older adults", "text": text}]
+    )
+    assert (result.verdict, [quote.text for quote in result.evidence]) == (verdict, [finding])
