@@ -241,3 +241,32 @@ def test_a_title_that_says_the_claim_does_not_make_evidence_of_every_sentence(cl
         [claim], sources=[{"title": "Lorbamine lowers blood pressure in older adults", "text": text}]
     )
     assert (result.verdict, [quote.text for quote in result.evidence]) == (verdict, [finding])
+
+
+@pytest.mark.parametrize(
+    ("title", "is_supported"), [("Acme to close Ohio plant", True), ("Acme will not close Ohio plant", False)]
+)
+def test_other_stories_do_not_hide_a_headline(title, is_supported):
+    stories = {
+        "Corvo buys plant": "The company paid $9m for a plant in Ohio.",
+        "Acme hires chief": "She starts in May.",
+    }
+    stories[title] = "Some 300 workers were told on Monday."
+    sources = [{"title": name, "text": text} for name, text in stories.items()]
+    [result] = entails.check(["Acme is closing its Ohio plant."], sources=sources)
+    assert (result.verdict == "supported") == is_supported
+
+
+@pytest.mark.parametrize(
+    ("claim", "stories"),
+    [
+        ("Acme profit rose 10%.", {"Acme profit rises": "Profit rose 10%.", "Acme profit up": "Profit rose 12%."}),
+        (
+            "Acme is closing its Ohio plant.",
+            {"Acme to close Ohio plant": "Workers were told on Monday.", "": "Acme is not closing its Ohio plant."},
+        ),
+    ],
+)
+def test_stories_that_take_their_subject_from_their_titles_can_dispute_a_claim(claim, stories):
+    [result] = entails.check([claim], sources=[{"title": name, "text": text} for name, text in stories.items()])
+    assert result.verdict == "disputed"

@@ -62,6 +62,8 @@ class Assessment:
     nearest: dict[int, float] = field(default_factory=dict)
     """Where the judge is not asked, the sentences to quote, with their scores."""
     alone: list[Candidate] = field(default_factory=list)
+    untitled: dict[int, JudgedPair] = field(default_factory=dict)
+    """Some of those again, without their titles. That tells which to quote, and has no say in the verdict."""
     chosen: list[Excerpt] = field(default_factory=list)
     together: JudgedPair | None = None
     """The pair of the chosen sentences."""

@@ -19,7 +19,6 @@ MOST_RESOLVED = 50_000  # sentences whose links are kept, since a server never d
 SHORT_LABEL = 80
 LONGEST_LABEL = 200
 LONGEST_LEAD_IN = 400
-TELLING = 0.3  # the share of a claim's words with which a title speaks for the sentences under it
 
 LEANS_BACK = re.compile(
     r"\W*(?:\S+ ){0,4}?(?:he|she|it|they|his|her|its|their|this|these|those|such|yes|no)\b|\W*that\b", re.IGNORECASE
@@ -88,12 +87,11 @@ def with_needs(index: SentenceIndex, excerpts: Iterable[Excerpt]) -> dict[int, s
 
 
 def premise(
-    index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | None, *, marked: bool = False, alone: bool = False
+    index: SentenceIndex, texts: Mapping[int, str], claim: set[str] | None, *, marked: bool = False, titled: bool = True
 ) -> str:
     """Join sentences in their documents' order. Each heading stands once.
 
-    `marked` shows where a document ends, and where sentences are left out. `alone` leaves out a title that has much of
-    the claim, since any sentence under it would seem to say that.
+    `marked` shows where a document ends, and where sentences are left out.
     """
     documents: list[str] = []
     for _, group in groupby(sorted(texts), lambda n: index.passages[n].document):
@@ -102,9 +100,7 @@ def premise(
         said: list[str] = []
         standing: list[str] = []
         for n in numbers:
-            passage = index.passages[n]
-            if alone and claim and len(claim.intersection(stems(passage.title))) >= TELLING * len(claim):
-                passage = replace(passage, title="")
+            passage = index.passages[n] if titled else replace(index.passages[n], title="")
             context = [*_labels(passage, wanted), passage.sentence.lead_in[-LONGEST_LEAD_IN:]]
             if texts[n][:1].islower() and len(passage.sentence.lead_in) <= SHORT_LABEL and len(standing) > 2:
                 standing.pop(-3)  # each item gets its lead-in, or a "not" in that would reach only the first

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from entails.readers.inline import merge
@@ -113,7 +114,8 @@ def _weightiest(
     assessment: Assessment, candidates: list[Candidate], stance: Callable[[JudgedPair], float]
 ) -> list[Candidate]:
     """Return the best evidence and its rivals. The better it is, the more a rival needs, above all from elsewhere."""
-    weights = [log_odds(relevance(c)) + STANCE * log_odds(stance(c.pair)) for c in candidates]
+    own = (replace(c, pair=assessment.untitled.get(c.excerpt.number, c.pair)) for c in candidates)
+    weights = [log_odds(relevance(c)) + STANCE * log_odds(stance(c.pair)) for c in own]
     documents = [assessment.query.index.passages[c.excerpt.number].document for c in candidates]
     most, home = max(zip(weights, documents, strict=True))
     least = min(most, most * RIVAL - LEEWAY)

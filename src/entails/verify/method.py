@@ -67,6 +67,7 @@ LEADERS = 4
 OPEN = 0.3  # the entailment, or half the contradiction, below which the best sentences leave nothing to follow up
 UNRELATED = 0.97  # the probability of neutral from which a differing amount is not looked into
 SCATTERED = 3  # documents among the leaders, from which none stands out
+TELLING = 0.25  # the share of a claim's words above which a title speaks for the sentences under it
 FAINT = 0.2  # the relevance, or twice the entailment, below which a sentence is beside the point
 
 _NAME = re.compile(r"[a-z] [A-Z][a-z]")
@@ -251,6 +252,7 @@ class _SecondLook:
                 yield from self._each_alone([*further, *self._next_on_subject(further)])
             yield from self._each_alone(self._lenders())
             yield from self._check_dissent()
+            yield from self._without_titles()
 
     def _likeliest(self) -> Asking:
         """Judge the best few. If they settle nothing, go on to those that may say it in other words."""
@@ -275,11 +277,11 @@ class _SecondLook:
         _check_figures(found)
 
     def _read_apart(self) -> Asking:
-        """Other documents that have the claim's words can hide a sentence that says it in its own."""
+        """Other documents that have the claim's words can hide a sentence that says it in its own, or a headline."""
         found = self.found
         best = max(found.alone, key=lambda candidate: entailment(candidate.pair))
         is_hidden = self._has_strays() or best.excerpt.number not in found.read
-        if surely_entails(best) and found.backed < SURELY_BACKED and is_hidden:
+        if surely_entails(best) and found.backed < SURELY_BACKED and is_hidden and not self._dissenters():
             home = self._document(best.excerpt.number)
             ranked = dict.fromkeys(n for n in [best.excerpt.number, *self.ranked] if self._document(n) == home)
             found.chosen = choose_together(self.index, list(ranked), LEADERS, self.claim)
@@ -333,13 +335,16 @@ class _SecondLook:
         decided = (c for c in self.found.alone if c.excerpt.is_borrowed and c.pair.judged[NEUTRAL] < 0.5)
         return list({number: c.rank_odds for c in decided for number in sorted(c.excerpt.needs)}.items())
 
+    def _dissenters(self) -> list[Candidate]:
+        return [c for c in self.found.alone if contradiction(c.pair) >= 0.5 and relevance(c) >= FAINT]
+
     def _check_dissent(self) -> Asking:
         """The judge sees little of a story, so the reader checks that a dissenting sentence is not about another."""
         found, wording = self.found, self.found.query.wording
         if not (found.tags and wording and len(wording.alone) == 1 and any(map(surely_entails, found.alone))):
             return
         agreeing = {candidate.excerpt.number for candidate in filter(surely_entails, found.alone)}
-        for candidate in (c for c in found.alone if contradiction(c.pair) >= 0.5 and relevance(c) >= FAINT):
+        for candidate in self._dissenters():
             passages = in_context(self.index, [candidate.excerpt], self.claim, opening_only=True)
             passages = {number: text for number, text in passages.items() if number not in agreeing}
             tags: Tags = yield Page(wording.alone[0], self.index, passages, {})
@@ -347,11 +352,22 @@ class _SecondLook:
                 most = 0 if surely_contradicts(candidate) else SURELY_NEW
                 found.dissents[candidate.excerpt.number] = own.backed < most and own.conflict > SURELY_NEW
 
+    def _without_titles(self) -> Asking:
+        """Under a title that has much of the claim, any sentence seems to be evidence. See what each says by itself."""
+        relevant = [candidate.excerpt for candidate in self.found.alone if relevance(candidate) >= FAINT]
+        shared = ((one, self.words.intersection(stems(self.index.passages[one.number].title))) for one in relevant)
+        titled = [excerpt for excerpt, words in shared if len(words) > TELLING * len(self.words)]
+        if len(titled) > 1:
+            self.found.untitled = pairs = {one.number: self._pair([one], titled=False) for one in titled}
+            rows = yield [(pair.comparison.harmonised, self.claim) for pair in pairs.values()]
+            for pair, row in zip(pairs.values(), rows, strict=True):
+                pair.judged = row
+
     def _each_alone(self, hits: Ranking) -> Asking:
         """Judge each sentence once. Where its amount differs, ask whether the claim's amount would settle it."""
         judged = {candidate.excerpt.number for candidate in self.found.alone}
         excerpts = [(read(self.index, number, self.claim), odds) for number, odds in hits if number not in judged]
-        self.found.alone += (alone := [Candidate(one, odds, self._pair([one], alone=True)) for one, odds in excerpts])
+        self.found.alone += (alone := [Candidate(excerpt, odds, self._pair([excerpt])) for excerpt, odds in excerpts])
         if pairs := [candidate.pair for candidate in alone]:
             rows = yield [(pair.comparison.harmonised, self.claim) for pair in pairs]
             for pair, row in zip(pairs, rows, strict=True):
@@ -361,8 +377,8 @@ class _SecondLook:
             for pair, row in zip(pairs, rows, strict=True):
                 pair.corrected = row
 
-    def _pair(self, excerpts: list[Excerpt], workings: Sequence[str] = (), *, alone: bool = False) -> JudgedPair:
-        text = " ".join([premise(self.index, with_needs(self.index, excerpts), self.words, alone=alone), *workings])
+    def _pair(self, excerpts: list[Excerpt], workings: Sequence[str] = (), *, titled: bool = True) -> JudgedPair:
+        text = " ".join([premise(self.index, with_needs(self.index, excerpts), self.words, titled=titled), *workings])
         return JudgedPair(self.claim, compare(self.claim, text))
 
     def _text(self, number: int) -> str:

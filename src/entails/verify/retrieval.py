@@ -43,8 +43,8 @@ SHORT = 20  # sentences of a corpus, or of the best match's document, that are a
 SURROUNDINGS = 1.0
 REPEATS = 2
 DEEPEST = 2000  # hits that are searched for sentences that differ
-FOUND = 1.0  # the ranker's log-odds from which words have found the evidence, in a sentence with most of them
-MOST_WORDS = 0.75
+FOUND = 1.0  # the ranker's log-odds from which words have found the evidence, in a sentence with
+MOST_WORDS = 0.75  # this share of the claim's
 NEAR = 0.45  # the sentence encoder's cosine from which the nearest sentence is judged, however it is ranked
 
 MOST_CHARACTERS = 1300
