@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import torch
 from safetensors.torch import load_file, save_file
 
+from entails.batching import chunks
 from entails.resources.cores import allowed_cores
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -54,13 +55,7 @@ def descend(network: Trainable, steps: Sequence[Step], state: Path, *, decay: fl
 
 def groups(inputs: Sequence[T], tokens: int) -> Iterator[list[T]]:
     """Yield runs of `inputs` with about so many tokens."""
-    group: list[T] = []
-    for one in inputs:
-        group.append(one)
-        if sum(len(member.ids) for member in group) >= tokens:
-            yield group
-            group = []
-    yield from filter(None, [group])
+    return chunks(inputs, first=tokens, largest=tokens, weigh=lambda one: len(one.ids))
 
 
 def save(tensors: dict[str, torch.Tensor], path: Path) -> None:

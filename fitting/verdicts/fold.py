@@ -16,17 +16,21 @@ from marked import Record, is_held_out, records
 def split(data: Path, kept: Path, rest: Path) -> None:
     """Write each set's cases into the two folders."""
     for source in PUBLIC:
-        cases = records(data / "check" / f"{source}.jsonl")
-        unseen = _unseen_claims(data, cases[0]["claims"]) if source == "scifact" else set()
-        for folder in (kept, rest):
-            if source == "scifact":
-                own = [
-                    c | {"claims": [k for k in c["claims"] if (k["id"] in unseen) == (folder is kept)]} for c in cases
-                ]
-            else:
-                own = [case for case in cases if is_held_out(case["sources"]) == (folder is kept)]
+        parts = _parts(data, source, records(data / "check" / f"{source}.jsonl"))
+        for folder, cases in zip((kept, rest), parts, strict=True):
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / f"{source}.jsonl").write_text("".join(json.dumps(case) + "\n" for case in own), encoding="utf-8")
+            lines = "".join(json.dumps(case) + "\n" for case in cases)
+            (folder / f"{source}.jsonl").write_text(lines, encoding="utf-8")
+
+
+def _parts(data: Path, source: str, cases: list[Record]) -> list[list[Record]]:
+    """Return the cases that are kept, and the rest."""
+    if source != "scifact":
+        return [[case for case in cases if is_held_out(case["sources"]) == is_kept] for is_kept in (True, False)]
+    [case] = cases
+    unseen = _unseen_claims(data, case["claims"])
+    parts = ([claim for claim in case["claims"] if (claim["id"] in unseen) == is_kept] for is_kept in (True, False))
+    return [[case | {"claims": claims}] for claims in parts]
 
 
 def _unseen_claims(data: Path, claims: list[Record]) -> set[str]:

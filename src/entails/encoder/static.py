@@ -38,7 +38,7 @@ def static_vectors(texts: Sequence[str]) -> NDArray[np.float64]:
 
 def query_vector(text: str) -> NDArray[np.float64]:
     """Return the encoder's own vector for a text, in the space of the static ones. It finds more than a sum would."""
-    vector = sentence_encoder().sentence_vectors([encodable(text)])[0].astype(np.float64) @ _stored("projection")
+    vector = sentence_encoder().sentence_vectors([encodable(text)])[0] @ _projection()
     return np.asarray(vector / np.linalg.norm(vector))
 
 
@@ -60,6 +60,10 @@ def _table() -> NDArray[np.int16]:
 
 
 @once
+def _projection() -> NDArray[np.float64]:
+    return _stored("projection").astype(np.float64)
+
+
 def _stored(name: str) -> NDArray[Any]:
     return np.asarray(cast(Any, safe_open(WEIGHTS, "numpy")).get_tensor(name))
 
